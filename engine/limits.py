@@ -1,0 +1,7 @@
+"""The sizes past which Slopewise refuses. docs/files.md states them."""
+
+MAX_CELLS = 200_000_000
+MAX_COLUMNS = 20_000
+MAX_TERMS = 2_000
+MAX_LEVELS = 1_000
+MAX_DEGREE = 15

@@ -1,0 +1,17 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    """The folder of public files with known answers."""
+    folder = os.environ.get("SLOPEWISE_REFERENCE_DATA")
+    if not folder:
+        pytest.skip("SLOPEWISE_REFERENCE_DATA is unset")
+    return Path(folder)
