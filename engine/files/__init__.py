@@ -1,0 +1,1 @@
+"""Reading tables, saving them, and project files."""

@@ -1,0 +1,122 @@
+"""The wording of what reading decided, left out or refused. It suits the window and the command line alike."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from .. import limits
+from ..data.column import Kind, date_text, exact_text
+from ..formatting import counted
+from ..problems import Problem, SlopewiseError
+from .cells import quoted
+
+
+def cannot_read(path: Path, error: OSError) -> SlopewiseError:
+    return SlopewiseError("cannot-read", f"Could not open “{path}”: {error.strerror or error}. Check the path.")
+
+
+def no_table() -> SlopewiseError:
+    return SlopewiseError("empty-file", "This is empty: it holds no table. Export or copy the data again.")
+
+
+def not_a_table(what: str) -> SlopewiseError:
+    return SlopewiseError("not-a-table", f"This is {what}, not a table. Save the data as CSV or xlsx and open that.")
+
+
+def check_size(rows: int, columns: int) -> None:
+    if columns > limits.MAX_COLUMNS or rows * columns > limits.MAX_CELLS:
+        raise SlopewiseError(
+            "too-large",
+            f"The table has {counted(columns, 'column')} and at least {counted(rows, 'row')}. The limits are "
+            f"{limits.MAX_COLUMNS:,} columns and {limits.MAX_CELLS:,} cells. Use a part of the data.",
+        )
+
+
+def check_bytes(size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise SlopewiseError(
+            "too-large",
+            f"{what} takes {size / 1e6:,.0f} MB; the limit is {limit / 1e6:,.0f} MB. Use a part of the data.",
+        )
+
+
+def _rows(numbers: Sequence[int]) -> str:
+    listed = ", ".join(map(str, numbers[:5])) + (f" and {len(numbers) - 5:,} more" if len(numbers) > 5 else "")
+    return f"{'row' if len(numbers) == 1 else 'rows'} {listed} of the file"
+
+
+def left_out(code: str, numbers: Sequence[int], what: str, example: str, advice: str = "") -> Problem:
+    return Problem(code, f"Left out {_rows(numbers)}: {what} ({quoted(example)}). {advice}".strip())
+
+
+def kept_totals(numbers: Sequence[int]) -> Problem:
+    return Problem("subtotal-rows", f"Kept what look like totals, in {_rows(numbers)}. Exclude them if they are.")
+
+
+def no_header() -> Problem:
+    return Problem(
+        "no-header",
+        "The first row looks like data, so the columns are named “column 1”, “column 2” and so on. "
+        "If it holds names, set the header row.",
+    )
+
+
+def short_rows() -> Problem:
+    return Problem(
+        "short-rows", "Some rows have fewer cells than the header. Their last columns were left blank; check them."
+    )
+
+
+def swallowed_rows(name: str, text: str) -> Problem:
+    return Problem(
+        "stray-quote",
+        f"A cell of {quoted(name)} seems to hold whole rows ({quoted(text)}). Look for a stray quotation mark there.",
+    )
+
+
+def renamed(names: Sequence[str]) -> Problem:
+    listed = ", ".join(map(quoted, names[:5])) + (", …" if len(names) > 5 else "")
+    return Problem("duplicate-names", f"Columns that shared a name were numbered: {listed}.")
+
+
+def unknown_kind_column(name: str) -> Problem:
+    return Problem("unknown-column", f"There is no column {quoted(name)}, so the kind chosen for it was not used.")
+
+
+def stray_cells(name: str, kind: Kind, count: int, example: str, row: int) -> Problem:
+    return Problem(
+        "stray-text",
+        f"{quoted(name)} has {counted(count, 'cell')} with no {kind}, left blank: {quoted(example)} in data row {row}"
+        f"{' is the first' if count > 1 else ''}. Correct the data, or set the column's kind to category.",
+    )
+
+
+def mixed_column(name: str, kind: Kind, example: str) -> Problem:
+    return Problem(
+        "mixed-column",
+        f"{quoted(name)} mixes {kind}s with text such as {quoted(example)}, so it was read as categories. "
+        f"Set its kind to {kind} to leave that text blank.",
+    )
+
+
+def mixed_symbols(name: str, examples: Sequence[str]) -> Problem:
+    return Problem(
+        "mixed-units",
+        f"{quoted(name)} mixes units, as in {' and '.join(map(quoted, examples))}. "
+        "The symbols were dropped and nothing was converted; check the values.",
+    )
+
+
+def ambiguous(name: str, kind: Kind, text: str, taken: float, other: float, switch: str) -> Problem:
+    show, option = (date_text, "date order") if kind == "date" else (exact_text, "decimal mark")
+    return Problem(
+        f"ambiguous-{kind}",
+        f"In {quoted(name)}, {quoted(text)} was read as {show(taken)}. "
+        f"If it means {show(other)}, set the {option} to “{switch}”.",
+    )
+
+
+def day_numbers(name: str) -> Problem:
+    return Problem(
+        "date-as-number",
+        f"{quoted(name)} was read as numbers. If they are a spreadsheet's dates, set its kind to date.",
+    )

@@ -1,0 +1,173 @@
+"""Stage 5: a raw column becomes numbers, dates or categories. Each choice is made for the column, never for a cell."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..data.column import Column, Kind, exact_text
+from ..problems import Problem
+from ..progress import checkpoint
+from . import problems
+from .dates import date_of_number, parse_date
+from .layout import cell_type
+from .numbers import is_failed, is_missing, parse_number, symbol_of
+from .options import DateOrder, DecimalMark
+from .raw import NO_TEXT, RawColumn
+
+_SAMPLE_CELLS = 200
+_MANY_VALUES = 20
+_STEP = 20_000
+_DATE_NAME = re.compile(r"\b(date|datum|fecha|day)\b|_date|date_", re.IGNORECASE)
+
+Style = TypeVar("Style", DecimalMark, DateOrder)
+
+
+@dataclass(frozen=True)
+class Habit(Generic[Style]):
+    """The ways to read a column, likeliest first. If `certain`, taking the first needs no notice."""
+
+    styles: tuple[Style, ...]
+    certain: bool = False
+
+
+@dataclass(frozen=True)
+class Repaired:
+    column: Column
+    problems: list[Problem] = field(default_factory=list)
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
+
+
+def repair(
+    name: str, raw: RawColumn, chosen: Kind | None, marks: Habit[DecimalMark], orders: Habit[DateOrder]
+) -> Repaired:
+    """Uses `raw` up."""
+    raw = _drop_unused(raw)
+    texts = raw.texts
+    kind = chosen or _likely_kind(raw)
+    if kind == "category":
+        return Repaired(_categories(name, raw))
+    counts = np.bincount(raw.codes + 1, minlength=len(texts) + 1)[1:]
+    mark = order = None
+    if kind == "number":
+        mark, values, notes = _best_reading(name, kind, texts, counts, parse_number, marks)
+        notes += _unit_notes(name, texts, values)
+    else:
+        order, values, notes = _best_reading(name, kind, texts, counts, _date_or_day if chosen else parse_date, orders)
+
+    strays = [at for at in np.flatnonzero(np.isnan(values)).tolist() if not is_missing(texts[at])]
+    words = [at for at in strays if not is_failed(texts[at])]
+    if words and not chosen and _too_many_words(raw, values, counts, int(counts[words].sum())):
+        return Repaired(_categories(name, raw), [problems.mixed_column(name, kind, texts[words[0]])])
+    if strays:
+        row = int(np.argmax(np.isin(raw.codes, strays)))
+        notes.append(problems.stray_cells(name, kind, int(counts[strays].sum()), raw.text_at(row), row + 1))
+    if kind == "date":
+        typed = np.flatnonzero(~np.isnan(raw.numbers))
+        raw.numbers[typed] = [date_of_number(number) for number in raw.numbers[typed].tolist()]
+        if len(lost := typed[np.isnan(raw.numbers[typed])]):
+            notes.append(problems.stray_cells(name, kind, len(lost), "a number", int(lost[0]) + 1))
+    cells = raw.values(values)
+    if not chosen and kind == "number" and _DATE_NAME.search(name) and _are_day_numbers(cells):
+        notes.append(problems.day_numbers(name))
+    return Repaired(Column.of(name, cells, kind), notes, mark, order)
+
+
+def _drop_unused(raw: RawColumn) -> RawColumn:
+    """Forget the texts of rows that were left out."""
+    used = np.bincount(raw.codes + 1, minlength=len(raw.texts) + 1)[1:] > 0
+    if not used.all():
+        codes = np.append(np.cumsum(used) - 1, NO_TEXT).astype(np.int32)[raw.codes]
+        raw = RawColumn(raw.numbers, codes, [raw.texts[at] for at in np.flatnonzero(used).tolist()])
+    return raw
+
+
+def _likely_kind(raw: RawColumn) -> Kind:
+    if not raw.texts:
+        return "number"
+    blanks = [is_missing(text) for text in raw.texts] if len(raw.texts) <= _SAMPLE_CELLS else []
+    if len(blanks) > 1 and all(blanks) and np.isnan(raw.numbers).all():
+        return "category"  # such as None and NA, and nothing else
+    telling = raw.filled()
+    telling[: len(raw.codes)] &= ~np.isin(raw.codes, np.flatnonzero(blanks))
+    rows = np.flatnonzero(telling)
+    sample = rows[np.linspace(0, len(rows) - 1, min(len(rows), _SAMPLE_CELLS)).astype(int)]
+    types = [cell_type(raw.text_at(row)) for row in sample.tolist()]
+    kind: Kind = "date" if types.count("date") > types.count("number") else "number"
+    return kind if types.count(kind) >= types.count("word") else "category"
+
+
+def _best_reading(
+    name: str, kind: Kind, texts: Sequence[str], counts: Ints, parse: Callable[[str, Style], float], habit: Habit[Style]
+) -> tuple[Style, Floats, list[Problem]]:
+    """The style that reads the most cells, each text's value in it, and a notice if another reads as many."""
+    style, *others = habit.styles
+    values = _parse_all(texts, parse, style)
+    unread = [texts[at] for at in np.flatnonzero(np.isnan(values)).tolist()]
+    for other in others:
+        if not np.isnan(_parse_all(unread, parse, other)).all():
+            rival = _parse_all(texts, parse, other)
+            if counts[~np.isnan(rival)].sum() > counts[~np.isnan(values)].sum():
+                style, values = other, rival
+    if habit.certain or style != habit.styles[0]:
+        return style, values, []
+    notes: list[Problem] = []
+    for at in np.flatnonzero(~np.isnan(values)).tolist():
+        other_value = parse(texts[at], others[0])
+        if math.isnan(other_value):
+            return style, values, []
+        if other_value != values[at] and not notes:
+            notes = [problems.ambiguous(name, kind, texts[at], values[at], other_value, others[0])]
+    return style, values, notes
+
+
+def _parse_all(texts: Sequence[str], parse: Callable[[str, Style], float], style: Style) -> Floats:
+    values = np.empty(len(texts))
+    for start in range(0, len(texts), _STEP):
+        checkpoint()
+        values[start : start + _STEP] = [parse(text, style) for text in texts[start : start + _STEP]]
+    return values
+
+
+def _date_or_day(text: str, order: DateOrder) -> float:
+    number = parse_number(text, ".")
+    return parse_date(text, order) if math.isnan(number) else date_of_number(number)
+
+
+def _too_many_words(raw: RawColumn, values: Floats, counts: Ints, words: int) -> bool:
+    """A few words are slips. Many, among few different values, are levels: 2, 3, 4, more."""
+    read = int(counts[~np.isnan(values)].sum()) + int(np.count_nonzero(~np.isnan(raw.numbers)))
+    if words >= read or words <= max(1, read // 10):
+        return words >= read
+    different = np.unique(np.concatenate([values, raw.numbers]))
+    return len(different) <= _MANY_VALUES and len(different) * 2 <= read
+
+
+def _unit_notes(name: str, texts: Sequence[str], values: Floats) -> list[Problem]:
+    if not symbol_of("\n".join(texts)):
+        return []
+    examples = {symbol_of(texts[at]): texts[at] for at in np.flatnonzero(np.abs(values) > 0).tolist()}
+    if "%" not in examples:
+        examples.pop("", None)  # an amount without its currency sign is still that amount
+    return [problems.mixed_symbols(name, list(examples.values())[:2])] if len(examples) > 1 else []
+
+
+def _are_day_numbers(cells: Floats) -> bool:
+    present = cells[~np.isnan(cells)]
+    return len(present) > 0 and bool(present.min() > 20_000 and present.max() < 60_000)
+
+
+def _categories(name: str, raw: RawColumn) -> Column:
+    levels = list(raw.texts)
+    typed = ~np.isnan(raw.numbers)
+    if typed.any():
+        codes = {text: code for code, text in enumerate(levels)}
+        numbers, which = np.unique(raw.numbers[typed], return_inverse=True)
+        raw.numbers[typed] = np.array([codes.setdefault(exact_text(number), len(codes)) for number in numbers])[which]
+        levels = list(codes)
+    return Column.of(name, raw.values(np.arange(len(raw.texts), dtype=np.float64)), "category", levels)
