@@ -8,3 +8,4 @@ MAX_DEGREE = 15
 MAX_FILE_BYTES = 4 * 10**9
 MAX_WORKBOOK_BYTES = 2 * 10**9  # unpacked
 MAX_PROJECT_BYTES = 4 * 10**9  # unpacked
+MAX_SHEET_CELLS = 50_000_000  # from A1 to the last filled row and column

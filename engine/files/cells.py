@@ -3,11 +3,13 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from ..data.column import Kind
 from ..problems import SlopewiseError
 from .dates import parse_date
 from .numbers import is_missing, is_plain, parse_number
+from .options import DecimalMark
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
@@ -25,23 +27,31 @@ def tidy_text(text: str) -> str:
 
 
 def parse_cell(text: str, kind: Kind) -> float:
-    """The stored value of a typed number or date; NaN for a blank. Text with two readings is refused,
+    """The stored value of a typed number or date; NaN for a blank."""
+    return parse_cells([text], kind)[0]
+
+
+def parse_cells(texts: Iterable[str], kind: Kind) -> list[float]:
+    """Texts for one column, all read in the same way. Two possible readings are refused,
     except that a lone point is always the decimal mark, as the table shows it."""
-    text = text.strip()
-    if is_missing(text):
-        return math.nan
+    cells = [text.strip() for text in texts]
+    filled = [text for text in dict.fromkeys(cells) if not is_missing(text)]
     if kind == "date":
-        readings = [parse_date(text, "dmy"), parse_date(text, "mdy")]
-        wanted = "a date. Type it as year-month-day, like 2024-01-31"
+        readings = [[parse_date(text, "dmy") for text in filled], [parse_date(text, "mdy") for text in filled]]
+        remedy = "Type it as year-month-day, like 2024-01-31"
     else:
-        readings = [parse_number(text, "."), parse_number(text, ",") if "," in text else math.nan]
-        wanted = "a number. Type one like 1234.5"
-    values = {value for value in readings if not math.isnan(value)}
-    if not values:
-        raise SlopewiseError("bad-cell", f"{quoted(text)} is not {wanted}, or leave the cell blank.")
-    if len(values) > 1:
-        raise SlopewiseError("ambiguous-cell", f"{quoted(text)} has two readings as {wanted}.")
-    return values.pop()
+        marks: list[DecimalMark] = [".", ","] if any("," in text for text in filled) else ["."]
+        readings = [[parse_number(text, mark) for text in filled] for mark in marks]
+        remedy = "Type it like 1234.5"
+    best = min(readings, key=lambda values: sum(map(math.isnan, values)))
+    whole = [values for values in readings if not any(map(math.isnan, values))]
+    for at, text in enumerate(filled):
+        if math.isnan(best[at]):
+            raise SlopewiseError("bad-cell", f"{quoted(text)} is not a {kind}. {remedy}, or leave the cell blank.")
+        if any(values[at] != best[at] for values in whole):
+            raise SlopewiseError("ambiguous-cell", f"{quoted(text)} can be read as a {kind} in two ways. {remedy}.")
+    value_of = dict(zip(filled, best, strict=True))
+    return [value_of.get(text, math.nan) for text in cells]
 
 
 def quoted(text: str) -> str:

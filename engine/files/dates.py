@@ -17,7 +17,7 @@ _WRITTEN = re.compile(
     r"(?:(?:,? +|t)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?\s?(?P<half>[ap]m)?"
     r" ?(?:z|utc|gmt)?(?P<offset>[-+]\d\d:?\d\d)?)?"
 )
-_SPREADSHEET_DAYS_AT_EPOCH = 25569
+SPREADSHEET_DAYS_AT_EPOCH = 25569
 _FIRST_YEAR_OF_1900S = 69  # as POSIX reads two-digit years
 
 
@@ -35,7 +35,7 @@ def parse_date(text: str, order: DateOrder) -> float:
 def date_of_number(value: float) -> float:
     """For a column that the user calls dates: 2024 is a year, 45322 a spreadsheet's day, 20240131 a date."""
     if 10_000 <= value < 100_000:
-        return round((value - _SPREADSHEET_DAYS_AT_EPOCH) * 86400, 3)
+        return round((value - SPREADSHEET_DAYS_AT_EPOCH) * 86400, 3)
     if not value.is_integer():
         return math.nan
     digits = f"{value:.0f}" + ("0101" if 1000 <= value < 3000 else "")

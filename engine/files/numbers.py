@@ -24,7 +24,7 @@ _DECORATED = re.compile(
     rf" ?(?P<close>\)?) ?(?:{_SYMBOL.pattern})?(?P<after>[-)]?)"
 )
 _SIGNS = {"": 1.0, "+": 1.0, "-": -1.0, "()": -1.0}
-_SPELLINGS = str.maketrans({"−": "-", "–": "-", "‐": "-", "\u200e": None, "\u200f": None, "\u200b": None})
+_SPELLINGS = str.maketrans({"−": "-", "–": "-", "\u2010": "-", "\u200e": None, "\u200f": None, "\u200b": None})
 _LONGEST = 400  # room for the largest float written out; longer text would make the patterns crawl
 
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -67,6 +67,9 @@ class Parser:
         # A first row of the right width makes pandas refuse longer ones, which it would otherwise cut or shift.
         ruler = separator.join(['"0"'] * self.width).encode() + b"\n"
         lines = b"".join([ruler, memoryview(text)[part]])
+        blanks: dict[Any, list[str]] = {
+            at: ["", *MISSING_WORDS] if at in self.plain else [""] for at in range(self.width)
+        }
         try:
             frame = pd.read_csv(
                 io.BytesIO(lines),
@@ -74,7 +77,7 @@ class Parser:
                 header=None,
                 decimal="." if self.decimal == separator else self.decimal,
                 dtype={at: object for at in range(self.width) if at not in self.plain},
-                na_values={at: ["", *MISSING_WORDS] if at in self.plain else [""] for at in range(self.width)},
+                na_values=blanks,
                 keep_default_na=False,
                 skipinitialspace=True,
                 skip_blank_lines=False,
@@ -103,7 +106,7 @@ def _raw_column(series: "Series[float]") -> RawColumn:
         if not np.isinf(numbers).any():
             return RawColumn(numbers)
     codes, texts = series.iloc[1:].factorize(use_na_sentinel=True)
-    return RawColumn(np.broadcast_to(np.nan, len(codes)), codes.astype(np.int32), list(map(str, texts.tolist())))
+    return RawColumn(np.full(len(codes), np.nan), codes.astype(np.int32), list(map(str, texts.tolist())))
 
 
 def _cut(text: bytes, start: int) -> Iterator[slice]:

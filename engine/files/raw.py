@@ -35,7 +35,7 @@ class RawColumn:
 
     def text_at(self, row: int) -> str:
         if row < len(self.codes) and self.codes[row] != NO_TEXT:
-            return self.texts[self.codes[row]]
+            return self.texts[int(self.codes[row])]
         return "" if np.isnan(self.numbers[row]) else exact_text(self.numbers[row])
 
     def filled(self) -> Mask:
@@ -75,7 +75,8 @@ class Block:
     @classmethod
     def joined(cls, blocks: list["Block"]) -> Self:
         """One block with tidy texts. It empties `blocks` as it goes, so that the table is never held twice."""
-        long_rows, start = {}, 0
+        long_rows: dict[int, str] = {}
+        start = 0
         for block in blocks:
             long_rows |= {start + at: text for at, text in block.long_rows.items()}
             start += block.height

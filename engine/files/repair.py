@@ -24,7 +24,7 @@ _MANY_VALUES = 20
 _STEP = 20_000
 _DATE_NAME = re.compile(r"\b(date|datum|fecha|day)\b|_date|date_", re.IGNORECASE)
 
-Style = TypeVar("Style", DecimalMark, DateOrder)
+Style = TypeVar("Style", bound=str)
 
 
 @dataclass(frozen=True)
@@ -98,8 +98,8 @@ def _likely_kind(raw: RawColumn) -> Kind:
     rows = np.flatnonzero(telling)
     sample = rows[np.linspace(0, len(rows) - 1, min(len(rows), _SAMPLE_CELLS)).astype(int)]
     types = [cell_type(raw.text_at(row)) for row in sample.tolist()]
-    kind: Kind = "date" if types.count("date") > types.count("number") else "number"
-    return kind if types.count(kind) >= types.count("word") else "category"
+    numbers, dates = types.count("number"), types.count("date")
+    return "category" if types.count("word") > max(numbers, dates) else "date" if dates > numbers else "number"
 
 
 def _best_reading(

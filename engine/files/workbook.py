@@ -2,7 +2,6 @@
 
 import io
 import math
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,7 +10,6 @@ from itertools import chain, islice
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
-from .. import limits
 from ..data.column import exact_text
 from ..problems import Problem, SlopewiseError
 from ..progress import Cancelled, checkpoint
@@ -19,6 +17,7 @@ from . import problems
 from .cells import quoted, tidy_text
 from .layout import HEAD_ROWS, cell_type
 from .raw import Block
+from .workbook_size import check_archive
 
 _ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _BLOCK_CELLS = 50_000
@@ -60,8 +59,7 @@ def open_sheet(raw: bytes, chosen: str | None) -> tuple[Sheet, tuple[str, ...], 
     """The chosen sheet or the first with a table, the names of all, and a notice if there was a choice."""
     with refusing_damage():
         if raw.startswith(_ZIP):
-            unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(raw)).infolist())
-            problems.check_bytes(unpacked, limits.MAX_WORKBOOK_BYTES, "Unpacked, the workbook")
+            check_archive(raw)
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
@@ -99,7 +97,7 @@ def refusing_damage() -> Iterator[None]:
 
 def _load(book: CalamineWorkbook, name: str) -> Sheet:
     checkpoint(0.1)
-    cells = book.get_sheet_by_name(name)
+    cells = book.get_sheet_by_name(name, load_merged_cells=False)
     problems.check_size(cells.height, cells.width)
     return Sheet(cells)
 
