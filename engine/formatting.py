@@ -1,6 +1,7 @@
 """Numbers as people read them."""
 
 import math
+from collections.abc import Iterable
 
 UNDEFINED = "–"
 
@@ -16,3 +17,11 @@ def show(value: float | None, digits: int = 5) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def tick_labels(values: Iterable[float], spacing: float) -> list[str]:
+    """With just the digits that tell ticks `spacing` apart."""
+    ticks = [0.0 if abs(value) < spacing * 1e-6 else value for value in values]
+    largest = max(map(abs, ticks), default=0.0)
+    digits = math.ceil(math.log10(largest / spacing)) + 2 if largest else 1
+    return [show(tick, min(max(digits, 1), 17)) for tick in ticks]

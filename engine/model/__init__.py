@@ -1,0 +1,1 @@
+"""From a table to numbers: the design, its summary, losses and penalties."""

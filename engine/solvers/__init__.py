@@ -1,0 +1,1 @@
+"""Ways to find coefficients, one file a method. The iterative ones yield Steps."""

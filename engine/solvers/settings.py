@@ -1,0 +1,10 @@
+"""How the user has set up an iterative solver."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class SolverSettings:
+    solver: str = "gd"
+    learning_rate: float | None = None  # None: chosen for the data
+    scaled: bool = True

@@ -1,0 +1,1 @@
+"""What a fit says: metrics, inference, cross-validation and checks."""
