@@ -1,0 +1,1 @@
+"""The scatter, and what all charts share."""

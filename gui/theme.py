@@ -1,0 +1,109 @@
+"""One colour-blind-safe palette, light and dark, in which a colour means one thing everywhere."""
+
+from typing import Literal
+
+import pyqtgraph as pg
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette, QPen
+from PySide6.QtWidgets import QApplication
+
+Scheme = Literal["system", "light", "dark"]
+
+# Light, then dark. The hues are Okabe and Ito's, shifted for contrast.
+COLOURS = {
+    "window": ("#f3f4f6", "#23262b"),
+    "paper": ("#ffffff", "#191b1f"),
+    "button": ("#fafafb", "#30343b"),
+    "text": ("#1d2127", "#e6e8eb"),
+    "muted": ("#626b77", "#9aa3ae"),
+    "faint": ("#a5acb6", "#636b76"),
+    "grid": ("#e2e5e9", "#33373e"),
+    "notice": ("#fff4d6", "#463b1c"),
+    "points": ("#0072b2", "#56b4e9"),
+    "test": ("#c98600", "#f0b030"),
+    "fit": ("#d55e00", "#ff8438"),
+    "descent": ("#a8449a", "#e08fd0"),
+    "mine": ("#008a64", "#2fcf9f"),
+    "selection": ("#1d2127", "#f0e442"),
+    "good": ("#007a58", "#2fcf9f"),
+    "warning": ("#946200", "#f0b030"),
+    "bad": ("#c23b12", "#ff7a55"),
+    # For things told apart only by a legend: levels, racing solvers, pinned fits, coefficient paths.
+    "series0": ("#0072b2", "#56b4e9"),
+    "series1": ("#d99400", "#f0b030"),
+    "series2": ("#009e73", "#2fcf9f"),
+    "series3": ("#cc79a7", "#e08fd0"),
+    "series4": ("#4fa9dc", "#8f9bff"),
+    "series5": ("#7a4b1e", "#c9a27c"),
+    "series6": ("#3b3f46", "#d5d9de"),
+    "series7": ("#8a8a00", "#f0e442"),
+}
+SERIES = 8
+PROJECTOR_SCALE = 1.4
+
+Role = QPalette.ColorRole
+ROLES = {
+    "window": (Role.Window, Role.AlternateBase),
+    "paper": (Role.Base, Role.HighlightedText, Role.ToolTipBase, Role.Light),
+    "button": (Role.Button,),
+    "text": (Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText),
+    "muted": (Role.PlaceholderText,),
+    "grid": (Role.Mid, Role.Midlight),
+    "points": (Role.Highlight, Role.Accent, Role.Link),
+    "notice": (Role.LinkVisited,),
+}
+
+
+def series(index: int) -> str:
+    return f"series{index % SERIES}"
+
+
+class Theme(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.scheme: Scheme = "system"
+        self.projector = False
+        self._font = QFont(QApplication.font())
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self.apply)
+        self.apply()
+
+    @property
+    def scale(self) -> float:
+        """Of text, lines and markers."""
+        return PROJECTOR_SCALE if self.projector else 1.0
+
+    def colour(self, name: str, opacity: float = 1.0) -> QColor:
+        colour = QColor(COLOURS[name][self.is_dark])
+        colour.setAlphaF(opacity)
+        return colour
+
+    def pen(
+        self, name: str, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine, opacity: float = 1
+    ) -> QPen:
+        pen: QPen = pg.mkPen(self.colour(name, opacity), width=width * self.scale, style=style)
+        return pen
+
+    def set_scheme(self, scheme: Scheme) -> None:
+        self.scheme = scheme
+        self.apply()
+
+    def set_projector(self, on: bool) -> None:
+        self.projector = on
+        font = QFont(self._font)
+        font.setPointSizeF(font.pointSizeF() * self.scale)
+        QApplication.setFont(font)
+        self.changed.emit()
+
+    def apply(self) -> None:
+        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self.is_dark = self.scheme == "dark" or (self.scheme == "system" and system_is_dark)
+        palette = QPalette(self.colour("button"), self.colour("window"))
+        for name, roles in ROLES.items():
+            for role in roles:
+                palette.setColor(role, self.colour(name))
+        for role in ROLES["text"]:
+            palette.setColor(QPalette.ColorGroup.Disabled, role, self.colour("faint"))
+        QApplication.setPalette(palette)
+        self.changed.emit()
