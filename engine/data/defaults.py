@@ -1,6 +1,7 @@
 """The model that a table gets before the user has chosen one."""
 
 import re
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -77,7 +78,7 @@ def _is_usable(column: Column, sample: Floats) -> bool:
     return levels <= min(most, limits.MAX_LEVELS)
 
 
-def _sparing_rows(columns: list[Column], samples: dict[str, Floats], rows: Mask) -> list[Column]:
+def _sparing_rows(columns: list[Column], samples: Mapping[str, Floats], rows: Mask) -> list[Column]:
     """The fullest columns first, for as long as half the rows that the fullest one leaves stay complete."""
     filled = {column.name: rows & ~np.isnan(samples[column.name]) for column in columns}
     counts = {name: np.count_nonzero(mask) for name, mask in filled.items()}

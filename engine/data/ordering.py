@@ -48,14 +48,14 @@ def shown_rows(
     if sort_column is None:
         return rows[::-1] if descending else rows
     column = data[sort_column]
-    keys = column.values.take(rows)
+    keys: Floats = column.values.take(rows)
     if column.kind == "category":
         keys = _ranks(column, keys, sorted_levels(column.levels))
     return rows[np.argsort(-keys if descending else keys, kind="stable")]
 
 
 def _passing(column: Column, test: RowFilter) -> Mask:
-    values = column.values.to_array()
+    values: Floats = column.values.to_array()
     filled: Mask = ~np.isnan(values)
     if test.comparison in ("is blank", "is not blank"):
         return ~filled if test.comparison == "is blank" else filled

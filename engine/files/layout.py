@@ -114,7 +114,7 @@ class _Shape:
             above = self.rows[at - 1] if at else []
             named = sum(map(bool, above)) >= min(2, self.width - 1) and self._is_names(above)
             return (at if named and extent(above) > 1 and not above[0].startswith("#") else 0), at
-        if self._words(below) and self._is_names(below) and len(set(below) - {""}) > len(set(row) - {""}):
+        if self._words(below) and self._is_names(below) and self._names_better(below, row):
             at += 1  # `row` names groups of columns
         return at + 1, at + 1
 
@@ -129,11 +129,23 @@ class _Shape:
         return wide[0] if wide else next(at for at, row in enumerate(self.rows) if any(row))
 
     def is_units(self, row: Row) -> bool:
+        if any(row) and all(re.fullmatch(r"|-|[-=:+ ]{2,}", cell) for cell in row):
+            return True  # a rule under the names, or "no unit" for every column
         words = self._words(row)
         if not words or any(cell_type(cell) in ("number", "date") for cell in row):
             return False
         bracketed = all(cell[0] in "([" for cell in row if cell)
         return words > 1 or bracketed or (not row[0] and self.width > 1)
+
+    def _names_better(self, row: Row, above: Row) -> bool:
+        """Whether `row` holds the names, rather than units or data with a slip in it."""
+        if (more := len(set(row) - {""}) - len(set(above) - {""})) != 0:
+            return more > 0
+        for at in set(range(min(len(row), self.width))) - set(self.value_types):
+            levels = [cells[at] for cells in self.body if at < len(cells)]
+            if cell_type(row[at]) == "word" and row[at] not in levels and len(set(levels)) < len(levels):
+                return True
+        return False
 
     def _is_wide(self, at: int) -> bool:
         row = self.rows[at]

@@ -83,6 +83,15 @@ class Block:
         columns = [_join([block.columns.pop() for block in blocks]) for _ in range(len(blocks[0].columns))]
         return cls(columns[::-1], long_rows, any(block.has_short_rows for block in blocks))
 
+    def filled(self) -> Mask:
+        """The rows that are not blank."""
+        filled = np.zeros(self.height, bool)
+        for column in self.columns:
+            filled |= column.filled()
+            if filled.all():
+                break
+        return filled
+
     @property
     def height(self) -> int:
         return len(self.columns[0].numbers)

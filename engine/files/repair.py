@@ -22,6 +22,7 @@ from .raw import NO_TEXT, RawColumn
 _SAMPLE_CELLS = 200
 _MANY_VALUES = 20
 _STEP = 20_000
+SLIP_SHARE = 0.05  # a cell or two in another style are slips, and must not change how many others are read
 _DATE_NAME = re.compile(r"\b(date|datum|fecha|day)\b|_date|date_", re.IGNORECASE)
 
 Style = TypeVar("Style", bound=str)
@@ -73,7 +74,7 @@ def repair(
         if len(lost := typed[np.isnan(raw.numbers[typed])]):
             notes.append(problems.stray_cells(name, kind, len(lost), "a number", int(lost[0]) + 1))
     cells = raw.values(values)
-    if not chosen and kind == "number" and _DATE_NAME.search(name) and _are_day_numbers(cells):
+    if not chosen and kind == "number" and _are_day_numbers(name, cells[:_STEP]):
         notes.append(problems.day_numbers(name))
     return Repaired(Column.of(name, cells, kind), notes, mark, order)
 
@@ -93,6 +94,8 @@ def _likely_kind(raw: RawColumn) -> Kind:
     blanks = [is_missing(text) for text in raw.texts] if len(raw.texts) <= _SAMPLE_CELLS else []
     if len(blanks) > 1 and all(blanks) and np.isnan(raw.numbers).all():
         return "category"  # such as None and NA, and nothing else
+    if len(raw.codes) < len(raw.numbers) / 4 and not np.isnan(raw.numbers[-1]):
+        return "number"  # text only near the top, and plain numbers from there on
     telling = raw.filled()
     telling[: len(raw.codes)] &= ~np.isin(raw.codes, np.flatnonzero(blanks))
     rows = np.flatnonzero(telling)
@@ -112,7 +115,8 @@ def _best_reading(
     for other in others:
         if not np.isnan(_parse_all(unread, parse, other)).all():
             rival = _parse_all(texts, parse, other)
-            if counts[~np.isnan(rival)].sum() > counts[~np.isnan(values)].sum():
+            gained = counts[~np.isnan(rival)].sum() - counts[~np.isnan(values)].sum()
+            if gained > SLIP_SHARE * counts[np.abs(rival - values) > 0].sum():
                 style, values = other, rival
     if habit.certain or style != habit.styles[0]:
         return style, values, []
@@ -157,9 +161,12 @@ def _unit_notes(name: str, texts: Sequence[str], values: Floats) -> list[Problem
     return [problems.mixed_symbols(name, list(examples.values())[:2])] if len(examples) > 1 else []
 
 
-def _are_day_numbers(cells: Floats) -> bool:
-    present = cells[~np.isnan(cells)]
-    return len(present) > 0 and bool(present.min() > 20_000 and present.max() < 60_000)
+def _are_day_numbers(name: str, cells: Floats) -> bool:
+    """Spreadsheets count days from 1900. Under other names, only unrounded counts of recent years are suspect."""
+    days = cells[~np.isnan(cells)]
+    if _DATE_NAME.search(name):
+        return len(days) > 0 and bool(((days > 20_000) & (days < 60_000)).all())
+    return len(days) >= 5 and bool(((days > 40_000) & (days < 48_000) & (days % 1 == 0)).all() and (days % 10).any())
 
 
 def _categories(name: str, raw: RawColumn) -> Column:

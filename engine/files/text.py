@@ -1,34 +1,33 @@
 """Stage 1: a file's bytes become UTF-8 text."""
 
 import codecs
+import io
 import re
 
-import chardet
+import numpy as np
 
 from ..problems import Problem, SlopewiseError
+from ..progress import checkpoint
 from . import problems
 
 _DETECTED = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 _HEAD_BYTES = 1 << 16
+_STEP_BYTES = 1 << 20
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 _MARKUP = re.compile(rb'\s*(<(!doctype|\?xml|html|table)|\{\s*"|\[\s*[{\[]|%PDF)', re.IGNORECASE)
 
 
 def decode(raw: bytes, chosen: str | None) -> tuple[bytes, str, list[Problem]]:
     """The text as UTF-8, the encoding that it was in, and a notice if that was a guess."""
-    # Without a line end, a last accented letter passes for UTF-8 that was cut short.
-    whole = raw + b"\n\n" if raw[-1:] >= b"\x80" or raw[-2:-1] >= b"\x80" else raw
-    encoding = chosen or chardet.detect(whole, max_bytes=len(whole) + 1, include_encodings=_DETECTED)["encoding"]
-    if encoding is None:
-        raise problems.not_a_table("a binary or compressed file")
+    evidence = _past_ascii(raw)
+    encoding = chosen or (_detect(evidence) if evidence else "utf-8")
     try:
         encoding = codecs.lookup(encoding).name
-        # Detection has checked UTF-8 already, and a large file is better not copied.
-        text = raw if encoding == "utf-8" and not chosen else raw.decode(encoding).encode()
+        text = raw if encoding == "utf-8" and not evidence else _as_utf8(raw, encoding)
     except (LookupError, ValueError) as error:
         raise SlopewiseError(
             "bad-encoding",
-            f"The file cannot be read as “{encoding}” text. Set the encoding that it was saved in, "
+            f"Not all of the file is “{encoding}” text. Set the encoding that it was saved in, "
             "such as utf-8, cp1252, cp1251, gbk or shift_jis.",
         ) from error
     guessed = Problem(
@@ -37,6 +36,36 @@ def decode(raw: bytes, chosen: str | None) -> tuple[bytes, str, list[Problem]]:
         "If letters look wrong, set the encoding, such as cp1250, cp1251, gbk or shift_jis.",
     )
     return tidy_lines(text), encoding, [guessed] if encoding == "cp1252" and not chosen else []
+
+
+def _past_ascii(raw: bytes) -> bytes:
+    """The text around the first byte that is not ASCII, wherever that is. ASCII reads the same in every encoding
+    on offer, and showing chardet all of a large file would take longer than parsing it."""
+    octets = np.frombuffer(raw, np.uint8)
+    for start in range(0, len(raw), _STEP_BYTES):
+        if octets[start : start + _STEP_BYTES].max() > 127:
+            return raw[start : start + 2 * _STEP_BYTES]
+    return b""
+
+
+def _detect(evidence: bytes) -> str:
+    import chardet  # most tables are ASCII and need not wait for it
+
+    # Without a line end, a last accented letter passes for UTF-8 that was cut short.
+    ended = evidence + b"\n\n" if len(evidence) < 2 * _STEP_BYTES else evidence
+    encoding = chardet.detect(ended, max_bytes=len(ended), include_encodings=_DETECTED)["encoding"]
+    if encoding is None:
+        raise problems.not_a_table("a binary or compressed file")
+    return encoding
+
+
+def _as_utf8(raw: bytes, encoding: str) -> bytes:
+    "".encode(encoding)  # refuses codecs that are not for text, such as zip
+    text = io.BytesIO()
+    for part in codecs.iterdecode((raw[at : at + _STEP_BYTES] for at in range(0, len(raw), _STEP_BYTES)), encoding):
+        checkpoint()
+        text.write(part.encode())
+    return text.getvalue()
 
 
 def tidy_lines(text: bytes) -> bytes:

@@ -5,7 +5,6 @@ import re
 
 import numpy as np
 
-from ..arrays import Mask
 from ..problems import Problem
 from ..progress import checkpoint
 from . import problems
@@ -42,12 +41,8 @@ class _Trimmer:
     def __init__(self, block: Block, layout: Layout, decimal: DecimalMark) -> None:
         self.block, self.layout, self.decimal = block, layout, decimal
         self.problems: list[Problem] = []
-        self.kept: Mask = np.zeros(block.height, bool)
-        for column in block.columns:
-            self.kept |= column.filled()
-            if self.kept.all():
-                break
-        self.filled = self.kept.copy()
+        self.filled = block.filled()
+        self.kept = self.filled.copy()
         sample = [self._cells(row) for row in np.flatnonzero(self.kept[:1000])[:20].tolist()]
         types = [[cell_type(cell) for cell in cells] for cells in zip(*sample, strict=True)]
         self.numeric = [at for at, found in enumerate(types) if found.count("number") > found.count("word")]
