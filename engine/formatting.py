@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+from .data.column import Column
+
 UNDEFINED = "–"
 
 
@@ -13,6 +15,12 @@ def show(value: float | None, digits: int = 5) -> str:
     if 10**digits - 0.5 <= abs(value) < 1e12:
         return f"{value:.0f}"
     return f"{value + 0.0:.{digits}g}"
+
+
+def show_cell(column: Column, value: float, digits: int = 5) -> str:
+    if column.kind == "number" and not math.isnan(value):
+        return show(value, digits)
+    return column.text(round(value) if math.isfinite(value) else value)
 
 
 def counted(count: int, noun: str) -> str:

@@ -25,7 +25,7 @@ UNDO_STEPS = 500
 NO_ROWS: Ints = np.empty(0, np.int64)
 MY_LINE = "my line"
 
-Tool = Literal["add", "select", "my line"]
+Tool = Literal["add", "select"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ class Workspace(QObject):
     fit_changed = Signal()  # also when the fit goes out of date or fails
     selection_changed = Signal()
     settings_changed = Signal()  # `view` or `solver`
-    overlays_changed = Signal()  # or `lit_rows`, or `probe`
+    overlays_changed = Signal()  # or `lit_rows`
     tool_changed = Signal()
     noticed = Signal(object)  # a Problem to show for a while
 
@@ -58,7 +58,6 @@ class Workspace(QObject):
         self.tool: Tool = "add"
         self.overlays: dict[str, Overlay] = {}
         self.lit_rows = NO_ROWS  # the rows that the solver's step used
-        self.probe: dict[str, float | str] | None = None  # the values typed for a prediction
         self.history = QUndoStack(self, undoLimit=UNDO_STEPS)
         self.runner = Runner(self)
         self.runner.failed.connect(self.noticed)
@@ -87,7 +86,7 @@ class Workspace(QObject):
     ) -> None:
         self.document, self.name, self.selection = document, name, NO_ROWS
         self.view, self.solver = view or ViewSettings(), solver or SolverSettings()
-        self.overlays, self.lit_rows, self.probe, self.tool = {}, NO_ROWS, None, "add"
+        self.overlays, self.lit_rows, self.tool = {}, NO_ROWS, "add"
         self.fitter.forget(document)
         self.history.clear()
         self.opened.emit()
@@ -143,11 +142,6 @@ class Workspace(QObject):
     def light_rows(self, rows: Ints) -> None:
         if len(rows) or len(self.lit_rows):
             self.lit_rows = rows
-            self.overlays_changed.emit()
-
-    def set_probe(self, values: dict[str, float | str] | None) -> None:
-        if values != self.probe:
-            self.probe = values
             self.overlays_changed.emit()
 
     def notify(self, problem: Problem) -> None:

@@ -1,6 +1,6 @@
 """A read-only array kept in chunks, so that an edit copies one chunk and shares the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import compress, count
 from operator import is_not
@@ -42,9 +42,15 @@ class Chunked(Generic[T]):
         """A writable copy of all values."""
         return np.concatenate(self.chunks)
 
+    def joined(self, indexes: Iterable[int]) -> NDArray[T]:
+        """The values of some chunks, as one array."""
+        return np.concatenate([self.chunks[index] for index in indexes])
+
     def take(self, rows: Ints) -> NDArray[T]:
-        if len(rows) > len(self) // 32:
+        if len(rows) > len(self) // 256:
             return self.to_array()[rows]
+        if len(rows) <= 256:
+            return np.array([self.at(row) for row in rows.tolist()], self.chunks[0].dtype)
         taken = np.empty(len(rows), self.chunks[0].dtype)
         for index, positions in _by_chunk(rows):
             taken[positions] = self.chunks[index][rows[positions] % CHUNK_ROWS]

@@ -25,6 +25,16 @@ def level_positions(levels: Sequence[str], column: Column) -> Floats:
     return np.array([*(positions.get(level, np.nan) for level in column.levels), np.nan], np.float64)
 
 
+def level_numbers(levels: Sequence[str], column: Column, cells: Floats, positions: Floats | None = None) -> Floats:
+    """Each cell's position in `levels`, or NaN. A number column's levels are two classes.
+    Passing the column's `level_positions` saves finding them again."""
+    if column.kind == "category":
+        positions = level_positions(levels, column) if positions is None else positions
+        return positions[np.where(np.isnan(cells), -1, cells).astype(np.int64)]
+    negative, positive = map(float, levels)
+    return np.where((cells == negative) | (cells == positive), cells == positive, np.nan)
+
+
 @dataclass(frozen=True)
 class Block:
     """The usable rows of one chunk."""
@@ -83,13 +93,9 @@ class Rows:
     def numbers(self, number: int, cells: Floats) -> Floats:
         """The numbers (see `Feature`) of the design's column `number`, NaN where there is none."""
         feature = self._features[number]
-        if feature.kind == "category":
-            values = self._positions[number][np.where(np.isnan(cells), -1, cells).astype(np.int64)]
-        elif feature.levels:
-            negative, positive = map(float, feature.levels)
-            values = np.where((cells == negative) | (cells == positive), cells == positive, np.nan)
-        else:
-            values = cells
+        values = cells
+        if feature.levels:
+            values = level_numbers(feature.levels, self.columns[number], cells, self._positions.get(number))
         if feature.fill is not None:
             values = np.where(np.isnan(cells), feature.fill, values)
         return feature.to_numbers(values)

@@ -8,10 +8,10 @@ ViewKind = Literal["raw", "adjusted", "predicted", "regions"]
 
 @dataclass(frozen=True)
 class ViewSettings:
-    kind: ViewKind = "raw"
+    kind: ViewKind | None = None  # None: the first that suits the model
     x: str | None = None  # None: the first predictor that is not a category
     second: str | None = None  # the predictor on the vertical axis of the decision regions
-    colour_by: str | None = None
+    colour_by: str | None = None  # None: the first category predictor with few levels; "": no colours
     held: dict[str, float | str] = field(default_factory=dict)  # stored values or levels; others are held at the mean
     paint_positive: bool = True
     residuals: bool = False

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication, QFrame
 
 from engine.data.column import Kind
 from engine.formatting import tick_labels
+from engine.views.frame import Frame
 
 from ..theme import Theme
 from ..widgets import as_html
@@ -26,9 +28,13 @@ class Axis(pg.DateAxisItem):  # type: ignore[misc]
         self.setStyle(maxTickLevel=0, tickLength=4)
         self.setTickDensity(1.3)
 
-    def describe(self, label: str, kind: Kind = "number", levels: Sequence[str] = ()) -> None:
+    def describe(self, label: str, kind: Kind = "number", levels: Sequence[str] = (), spacing: float = 1) -> None:
         text = as_html(label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…")
-        ticks = [list(enumerate(levels[:40]))] if levels else None
+        ticks = (
+            [[(index * spacing, level[:16]) for index, level in enumerate(levels)][:: len(levels) // 12 + 1]]
+            if levels
+            else None
+        )
         if (text, kind, ticks) != (self.labelText, self.kind, self._tickLevels):
             self.kind = kind
             self.setTicks(ticks)
@@ -60,6 +66,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setMinimumSize(90, 70)
+        self.setAcceptDrops(False)  # dropped files go to the window
         self.plotItem.hideButtons()
         self.plotItem.setContentsMargins(2, 8, 10, 2)
         self.box.disableAutoRange()
@@ -79,11 +86,19 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
     def frame(self, left: float, right: float, bottom: float, top: float) -> None:
         self.box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
 
+    def view_frame(self) -> Frame:
+        (left, right), (bottom, top) = self.box.viewRange()
+        return Frame(left, right, bottom, top, max(self.box.width(), 1), max(self.box.height(), 1))
+
     def to_data(self, position: QPointF) -> tuple[float, float]:
         """From a mouse position, fractions of a pixel included."""
-        point = self.box.mapSceneToView(self.viewportTransform().inverted()[0].map(position))
-        return point.x(), point.y()
+        frame, within = self.view_frame(), position - self._corner()
+        return frame.left + within.x() * frame.pixel_size[0], frame.top - within.y() * frame.pixel_size[1]
 
     def to_pixels(self, x: float, y: float) -> QPointF:
-        position: QPointF = self.viewportTransform().map(self.box.mapViewToScene(QPointF(x, y)))
-        return position
+        across, down = self.view_frame().to_pixels(np.array(x), np.array(y))
+        return self._corner() + QPointF(float(across), float(down))
+
+    def _corner(self) -> QPointF:
+        corner: QPointF = self.viewportTransform().map(self.box.scenePos())
+        return corner

@@ -1,0 +1,61 @@
+"""The equation and caption that stand above the scatter's points."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtWidgets import QApplication, QWidget
+
+from engine.fit import Fit
+from engine.stats.describe import equation
+from engine.stats.terms import estimates
+
+from ..theme import Theme
+from ..widgets import Label, as_html
+
+MARGIN = 12
+MOST_TERMS = 12
+
+
+class Headline:
+    """Of a fixed height, so that the plot under the pointer stays still whatever it says."""
+
+    def __init__(self, parent: QWidget, theme: Theme) -> None:
+        self._parent, self._theme = parent, theme
+        self.equation, self.caption = Label(), Label(muted=True)
+        self.equation.setObjectName("equation")
+        self.equation.setAccessibleName("Equation")
+        for label in (self.equation, self.caption):
+            label.setParent(parent)
+
+    def place(self) -> int:
+        """Returns the height taken."""
+        font = QApplication.font()
+        self.caption.setFont(font)
+        font.setPointSizeF(font.pointSizeF() * 1.35)
+        font.setBold(True)
+        self.equation.setFont(font)
+        top = 5
+        for label in (self.equation, self.caption):
+            height = label.fontMetrics().height() + 2
+            label.setGeometry(QRect(MARGIN, top, self._parent.width() - 2 * MARGIN, height))
+            top += height
+        return top + 4
+
+    def show_fit(self, fit: Fit | None, instead: str, current: bool) -> None:
+        text = whole = instead
+        if fit:
+            values, metrics = estimates(fit), self.equation.fontMetrics()
+            whole = equation(fit.design, values, most_terms=5 * MOST_TERMS)
+            for terms in range(min(fit.design.width, MOST_TERMS), 1, -1):
+                text = equation(fit.design, values, most_terms=terms)
+                if metrics.horizontalAdvance(text) <= self.equation.width():
+                    break
+        self.equation.setEnabled(current and fit is not None)
+        _set_text(self.equation, text, whole)
+
+    def show_caption(self, text: str) -> None:
+        _set_text(self.caption, text, text)
+
+
+def _set_text(label: Label, text: str, whole: str) -> None:
+    shown = label.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, label.width())
+    label.setText(shown)
+    label.setToolTip(as_html(whole) if shown != whole else "")
