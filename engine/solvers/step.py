@@ -14,3 +14,4 @@ class Step:
     rate: float
     weights: Floats
     rows: Ints | None = None  # the rows that the step used; None for all
+    direction: Floats | None = None  # what the rate multiplies, where that is not the gradient itself

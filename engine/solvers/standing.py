@@ -1,0 +1,84 @@
+"""Where a run stands against the exact fit, in plain words, with the change of settings that would help."""
+
+import math
+from dataclasses import dataclass, replace
+
+from ..formatting import counted, show
+from .run import CLOSE_WEIGHTS, Ending, Run
+from .settings import SolverSettings
+
+
+@dataclass(frozen=True)
+class Advice:
+    label: str  # for a button
+    sentence: str
+    settings: SolverSettings
+
+
+@dataclass(frozen=True)
+class Standing:
+    ending: Ending | None
+    text: str
+    advice: Advice | None = None
+
+
+def standing(run: Run, index: int = -1) -> Standing:
+    point, weights, landscape = run.points[index], run.path[index], run.landscape
+    steps = counted(point.number, "step")
+    if point.ending == "diverged":
+        return Standing(point.ending, f"Diverged after {steps}: {_why_diverged(run)}.", _advice(run))
+    if landscape.distance(weights) <= CLOSE_WEIGHTS and landscape.has_lowest_point:
+        arrived = f"Converged in {steps}: this" if point.ending == "converged" else f"Step {point.number:,}: this"
+        return Standing(point.ending, f"{arrived} is the exact fit, to six digits.")
+    gap = loss_gap(float(landscape.excess(weights)), landscape.lowest, landscape.unit)
+    if not landscape.has_lowest_point:
+        gap = "the classes are separated, so the loss falls for ever and has no lowest point"
+    if point.ending == "converged":
+        return Standing(point.ending, f"Converged in {steps}: {gap}.")
+    if point.ending == "far":
+        return Standing(point.ending, f"Not converged, still far after {steps}: {gap}.", _advice(run))
+    where = f"Step {point.number:,}, not there yet" if point.number else "At the start"
+    if run.ending == "diverged":
+        return Standing(None, f"{where}. This run will diverge: {_why_diverged(run)}.", _advice(run))
+    if run.ending == "far" and landscape.has_lowest_point:
+        total = counted(run.points[-1].number, "step")
+        return Standing(None, f"{where}. This run will still be far after {total}.", _advice(run))
+    return Standing(None, f"{where}: {gap}.")
+
+
+def loss_gap(excess: float, lowest: float, unit: float) -> str:
+    if lowest <= 1e-20 * unit**2:
+        return f"the loss is {show(excess, 3)}, and the exact fit's is 0"
+    if excess >= lowest:
+        return f"the loss is {show(1 + excess / lowest, 3)} times the exact fit's"
+    share = 100 * excess / lowest
+    return f"the loss is {'under 0.0001' if share < 1e-4 else show(share, 2)}% above the exact fit's"
+
+
+def _is_unstable(run: Run) -> bool:
+    return run.rates is not None and run.rate >= (run.rates.limit or math.inf) * (1 - 1e-9)
+
+
+def _why_diverged(run: Run) -> str:
+    if run.rates and _is_unstable(run):
+        return f"the rate {show(run.rate, 3)} is above the stable limit, {show(run.rates.limit, 3)}"
+    return f"the rate {show(run.rate, 3)} is too large"
+
+
+def _advice(run: Run) -> Advice | None:
+    settings, overshoots = run.settings, run.ending == "diverged" or _is_unstable(run)
+    if run.rates and run.rate != run.rates.automatic and (settings.scaled or overshoots):
+        rate = show(run.rates.automatic)
+        sentence = f"Use a learning rate of {rate}{'' if settings.scaled else ', or turn scaling on'}."
+        return Advice(f"Use rate {rate}", sentence, replace(settings, learning_rate=None))
+    if not settings.scaled:
+        return Advice("Turn scaling on", "Turn scaling on.", replace(settings, scaled=True, learning_rate=None))
+    if overshoots:
+        rate = show(run.rate / 10)
+        return Advice(
+            f"Use rate {rate}", f"Use a learning rate of {rate}.", replace(settings, learning_rate=float(rate))
+        )
+    if settings.solver == "newton" or not run.landscape.has_lowest_point:
+        return None
+    sentence = "The terms are nearly dependent, which makes a narrow valley: use Newton's method or the exact solver."
+    return Advice("Use Newton's method", sentence, replace(settings, solver="newton", learning_rate=None))
