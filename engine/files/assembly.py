@@ -69,6 +69,8 @@ class Table:
             columns.append(repaired.column)
             notes += repaired.problems + self._swallowed_rows(name, raw.texts)
             order = order or repaired.date_order
+        if self.layout.header_row and (nameless := {column.name for column in columns} & self._made_up(names)):
+            notes.append(problems.unnamed(len(nameless)))
         if not columns:
             raise problems.no_table()
         decided = replace(
@@ -90,6 +92,9 @@ class Table:
             names[name] = None
             taken.add(name)
         return list(names), renamed
+
+    def _made_up(self, names: list[str]) -> set[str]:
+        return {name for name, written in zip(names, self.layout.header, strict=True) if name and not written}
 
     def _date_habit(self, raw: RawColumn, earlier: DateOrder | None) -> Habit[DateOrder]:
         dotted = any(text[:6].count(".") == 2 for text in raw.texts[:5])

@@ -1,6 +1,7 @@
 """Many rows at once, through pandas' parser, which rounds numbers correctly and lets other threads run."""
 
 import io
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,6 @@ class BulkParser:
         frame = self._read(
             io.BytesIO(ruled),
             dtype={at: object for at in range(self.width) if at not in self.plain} or None,
-            na_values={at: _BLANKS if at in self.plain else [""] for at in range(self.width)},
             low_memory=False,
         )
         if frame is None:
@@ -47,25 +47,29 @@ class BulkParser:
             block.has_short_rows = ruled.count(self.separator.encode()) < (filled.sum() + 1) * (self.width - 1)
         return block
 
-    def parse_numbers(self, path: Path, skipped_rows: int) -> Block | None:
-        """A file of plain numbers with a full last column. Given a path, pandas copies less and is twice as fast."""
-        frame = self._read(path.resolve(), skiprows=skipped_rows, dtype=np.float64, na_values=_BLANKS)
+    def parse_file(self, path: Path, skipped_rows: int, repetitive: Container[int]) -> Block | None:
+        """A regular file, with no blank in its last column. Given a path, pandas copies less and is twice as fast."""
+        dtypes = {
+            at: np.float64 if at in self.plain else "category" if at in repetitive else object
+            for at in range(self.width)
+        }
+        all_plain = len(self.plain) == self.width
+        frame = self._read(path.resolve(), skiprows=skipped_rows, dtype=np.float64 if all_plain else dtypes)
         if frame is None or frame.shape[1] != self.width:
             return None
-        columns = [series.to_numpy() for _, series in frame.items()]
-        if np.isnan(columns[-1]).any() or any(np.isinf(numbers).any() for numbers in columns):
-            return None
-        for numbers in columns:
-            numbers.flags.writeable = True  # the frame, which pandas was protecting, ends here
-        return Block([RawColumn(numbers) for numbers in columns])
+        block = Block([_raw_column(series).tidied() for _, series in frame.items()])
+        regular = block.columns[-1].filled().all() and not any(block.columns[at].texts for at in self.plain)
+        return block if regular else None
 
     def _read(self, source: Path | io.BytesIO, **options: Any) -> pd.DataFrame | None:
+        blanks: dict[Any, list[str]] = {at: _BLANKS if at in self.plain else [""] for at in range(self.width)}
         try:
             frame: pd.DataFrame = pd.read_csv(
                 source,
                 sep=r"\s+" if self.separator == SPACES else self.separator,
                 header=None,
                 decimal="." if self.decimal == self.separator else self.decimal,
+                na_values=blanks,
                 keep_default_na=False,
                 skipinitialspace=True,
                 skip_blank_lines=False,
@@ -81,6 +85,7 @@ def _raw_column(series: "pd.Series[Any]") -> RawColumn:
     if series.dtype.kind in "iuf":
         numbers = series.to_numpy(np.float64)
         if not np.isinf(numbers).any():
+            numbers.flags.writeable = True  # the frame, which pandas was protecting, is not used again
             return RawColumn(numbers)
     codes, texts = series.factorize()
-    return RawColumn(np.full(len(codes), np.nan), codes.astype(np.int32), list(map(str, texts.tolist())))
+    return RawColumn(np.full(len(codes), np.nan), codes.astype(np.int32), [str(text) for text in texts.tolist()])

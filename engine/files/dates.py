@@ -2,7 +2,11 @@
 
 import math
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+
+import numpy as np
 
 from ..data.column import EPOCH
 from .options import DateOrder
@@ -10,6 +14,7 @@ from .options import DateOrder
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:length]: month for month, name in enumerate(_MONTH_NAMES.split(), 1) for length in (3, 4, 9)}
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.,]+(?:Z|[-+][\d:]+)?)?")
+_PLAIN_ISO = re.compile(r"[12][0-9]{3}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2})?)?")
 _WRITTEN = re.compile(
     r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     r"(?P<first>\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?(?P<gap>[-/. ]|\. )"
@@ -30,6 +35,14 @@ def parse_date(text: str, order: DateOrder) -> float:
     except (ValueError, OverflowError):
         return math.nan
     return (moment - EPOCH).total_seconds()
+
+
+def parse_dates(texts: Sequence[str], order: DateOrder) -> list[float]:
+    """As `parse_date`, and several times sooner on a run of plain ISO timestamps."""
+    if all(map(_PLAIN_ISO.fullmatch, texts)):
+        with suppress(ValueError):  # the 30th of February
+            return list((np.array(texts, "datetime64[s]").astype(np.float64)).tolist())
+    return [parse_date(text, order) for text in texts]
 
 
 def date_of_number(value: float) -> float:

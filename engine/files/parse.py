@@ -58,18 +58,20 @@ class Parser:
         return self._in_one_call(bulk, body, head) or self._in_blocks(bulk, body.text, head, others)
 
     def _in_one_call(self, bulk: "BulkParser", body: Body, head: Block) -> Block | None:
-        if not body.path or len(self.plain) < self.width or len(body.text) > _ONE_CALL_BYTES or bulk.separator == FIXED:
+        if not body.path or not self.plain or len(body.text) > _ONE_CALL_BYTES or bulk.separator == FIXED:
             return None
-        block = bulk.parse_numbers(body.path, body.skipped_rows)
+        repetitive = {at for at, column in enumerate(head.columns) if len(column.texts) < head.height}
+        block = bulk.parse_file(body.path, body.skipped_rows, repetitive)
         if block is None:
             return None
-        for whole, start in zip(block.columns, head.columns, strict=True):
+        for at in self.plain:
+            numbers, start = block.columns[at].numbers, head.columns[at]
             expected = [parse_number(start.text_at(row), self.decimal) for row in range(head.height)]
-            if not np.array_equal(whole.numbers[: head.height], expected, equal_nan=True):
+            if not np.array_equal(numbers[: head.height], expected, equal_nan=True):
                 return None  # pandas counted the rows above the data differently
-            whole.numbers[: head.height] = np.nan
-        pairs = zip(block.columns, head.columns, strict=True)
-        return Block([RawColumn(whole.numbers, start.codes, start.texts) for whole, start in pairs])
+            numbers[: head.height] = np.nan
+            block.columns[at] = RawColumn(numbers, start.codes, start.texts)
+        return block
 
     def _in_blocks(self, bulk: "BulkParser", text: bytes, head: Block, parts: list[slice]) -> Block:
         def parse_part(part: slice) -> Block:

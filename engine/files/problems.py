@@ -78,6 +78,21 @@ def renamed(names: Sequence[str]) -> Problem:
     return Problem("duplicate-names", f"Columns that shared a name were numbered: {listed}.")
 
 
+def unnamed(count: int) -> Problem:
+    return Problem(
+        "unnamed-columns",
+        f"The header has no name for {counted(count, 'column')} with data. "
+        "If cells seem shifted or split, check the separator and the header row.",
+    )
+
+
+def one_column_of_commas(example: str) -> Problem:
+    return Problem(
+        "ambiguous-separator",
+        f"Rows such as {quoted(example)} were read as one number each. If they hold two, set the separator to “,”.",
+    )
+
+
 def unknown_kind_column(name: str) -> Problem:
     return Problem("unknown-column", f"There is no column {quoted(name)}, so the kind chosen for it was not used.")
 

@@ -33,6 +33,12 @@ class RawColumn:
         numbers = [np.nan if isinstance(cell, str) else cell for cell in cells]
         return cls(np.array(numbers, np.float64), np.array(codes, np.int32), list(seen))
 
+    def tidied(self) -> "RawColumn":
+        joined = "\n".join(self.texts)
+        if joined.isascii() and "'" not in joined and all(text and text == text.strip() for text in self.texts):
+            return self
+        return _join([self])
+
     def text_at(self, row: int) -> str:
         if row < len(self.codes) and self.codes[row] != NO_TEXT:
             return self.texts[int(self.codes[row])]

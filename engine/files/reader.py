@@ -12,7 +12,7 @@ from ..progress import checkpoint
 from . import problems, workbook
 from .assembly import Table, decimal_habit
 from .cells import tidy_text
-from .layout import HEAD_ROWS, find_layout
+from .layout import HEAD_ROWS, cell_type, find_layout
 from .options import AUTOMATIC, Reading, ReadOptions
 from .parse import Body, Parser
 from .separators import choose_splitter
@@ -57,13 +57,20 @@ def _read_text(text: bytes, options: ReadOptions, notes: list[Problem], path: Pa
     lines = _head_lines(text, max(0, options.header_row or 0))
     head = b"".join(lines).decode(errors="replace")
     splitter = choose_splitter(head, options.separator)
-    options = replace(options, separator=splitter.separator)
+    chosen, options = options.separator, replace(options, separator=splitter.separator)
     split = list(splitter.rows(head, whole=sum(map(len, lines)) == len(text)))
     rows = [[tidy_text(cell) for cell in row] for row, _ in split]
     layout = find_layout(rows, options.header_row)
     start = sum(map(len, lines[: split[layout.first_row - 1][1]])) if layout.first_row else 0
     sample, body = rows[layout.first_row :], Body(text, start, layout.first_row, path)
     table = Table(layout, options, decimal_habit(sample, options))
+    if (
+        not chosen
+        and sample
+        and all(len(row) == 1 and row[0].count(",") == 1 for row in sample)
+        and cell_type(sample[0][0]) == "number"
+    ):
+        notes = [*notes, problems.one_column_of_commas(sample[0][0])]
     checkpoint(0.1)
 
     parser = Parser(splitter, len(layout.header), table.marks.styles[0], table.plain_columns(sample))

@@ -13,7 +13,7 @@ from ..data.column import Column, Kind, exact_text
 from ..problems import Problem
 from ..progress import checkpoint
 from . import problems
-from .dates import date_of_number, parse_date
+from .dates import date_of_number, parse_dates
 from .layout import cell_type
 from .numbers import is_failed, is_missing, parse_number, symbol_of
 from .options import DateOrder, DecimalMark
@@ -26,6 +26,7 @@ SLIP_SHARE = 0.05  # a cell or two in another style are slips, and must not chan
 _DATE_NAME = re.compile(r"\b(date|datum|fecha|day)\b|_date|date_", re.IGNORECASE)
 
 Style = TypeVar("Style", bound=str)
+Parse = Callable[[Sequence[str], Style], list[float]]
 
 
 @dataclass(frozen=True)
@@ -56,10 +57,12 @@ def repair(
     counts = np.bincount(raw.codes + 1, minlength=len(texts) + 1)[1:]
     mark = order = None
     if kind == "number":
-        mark, values, notes = _best_reading(name, kind, texts, counts, parse_number, marks)
+        mark, values, notes = _best_reading(name, kind, texts, counts, _numbers, marks)
         notes += _unit_notes(name, texts, values)
     else:
-        order, values, notes = _best_reading(name, kind, texts, counts, _date_or_day if chosen else parse_date, orders)
+        order, values, notes = _best_reading(
+            name, kind, texts, counts, _dates_or_days if chosen else parse_dates, orders
+        )
 
     strays = [at for at in np.flatnonzero(np.isnan(values)).tolist() if not is_missing(texts[at])]
     words = [at for at in strays if not is_failed(texts[at])]
@@ -106,7 +109,7 @@ def _likely_kind(raw: RawColumn) -> Kind:
 
 
 def _best_reading(
-    name: str, kind: Kind, texts: Sequence[str], counts: Ints, parse: Callable[[str, Style], float], habit: Habit[Style]
+    name: str, kind: Kind, texts: Sequence[str], counts: Ints, parse: Parse[Style], habit: Habit[Style]
 ) -> tuple[Style, Floats, list[Problem]]:
     """The style that reads the most cells, each text's value in it, and a notice if another reads as many."""
     style, *others = habit.styles
@@ -120,27 +123,30 @@ def _best_reading(
                 style, values = other, rival
     if habit.certain or style != habit.styles[0]:
         return style, values, []
-    notes: list[Problem] = []
-    for at in np.flatnonzero(~np.isnan(values)).tolist():
-        other_value = parse(texts[at], others[0])
-        if math.isnan(other_value):
-            return style, values, []
-        if other_value != values[at] and not notes:
-            notes = [problems.ambiguous(name, kind, texts[at], values[at], other_value, others[0])]
-    return style, values, notes
+    read = np.flatnonzero(~np.isnan(values))
+    read = read[:: len(read) // _STEP + 1]
+    rival = _parse_all([texts[at] for at in read.tolist()], parse, others[0])
+    if np.isnan(rival).any() or not (differs := rival != values[read]).any():
+        return style, values, []
+    at = read[differs][0]
+    return style, values, [problems.ambiguous(name, kind, texts[at], values[at], rival[differs][0], others[0])]
 
 
-def _parse_all(texts: Sequence[str], parse: Callable[[str, Style], float], style: Style) -> Floats:
+def _parse_all(texts: Sequence[str], parse: Parse[Style], style: Style) -> Floats:
     values = np.empty(len(texts))
     for start in range(0, len(texts), _STEP):
         checkpoint()
-        values[start : start + _STEP] = [parse(text, style) for text in texts[start : start + _STEP]]
+        values[start : start + _STEP] = parse(texts[start : start + _STEP], style)
     return values
 
 
-def _date_or_day(text: str, order: DateOrder) -> float:
-    number = parse_number(text, ".")
-    return parse_date(text, order) if math.isnan(number) else date_of_number(number)
+def _numbers(texts: Sequence[str], mark: DecimalMark) -> list[float]:
+    return [parse_number(text, mark) for text in texts]
+
+
+def _dates_or_days(texts: Sequence[str], order: DateOrder) -> list[float]:
+    pairs = zip(_numbers(texts, "."), parse_dates(texts, order), strict=True)
+    return [date if math.isnan(number) else date_of_number(number) for number, date in pairs]
 
 
 def _too_many_words(raw: RawColumn, values: Floats, counts: Ints, words: int) -> bool:

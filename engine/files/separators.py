@@ -66,7 +66,8 @@ def choose_splitter(head: str, chosen: str | None) -> Splitter:
     one_column = Splitter("\t")
     if sample and cell_type(sample[0]) == "word" and not re.search(r"[,;|\t]", sample[0]):
         types = {cell_type(line.strip()) for line in sample[1:]}
-        if "word" not in types and not all(re.search(r"\d \d{3}\b", line) for line in sample[1:]):
+        two_columns = " " in sample[0].strip() and all(re.search(r"\d \d{3}\b", line) for line in sample[1:])
+        if "word" not in types and not two_columns:
             return one_column  # its commas are decimal marks, and its spaces part dates from times
     scores = {splitter: _score(splitter, sample) for splitter in (_splitter(s, sample) for s in SEPARATORS.values())}
     best = max(scores, key=scores.__getitem__)

@@ -20,7 +20,7 @@ _MARKUP = re.compile(rb'\s*(<(!doctype|\?xml|html|table)|\{\s*"|\[\s*[{\[]|%PDF)
 def decode(raw: bytes, chosen: str | None) -> tuple[bytes, str, list[Problem]]:
     """The text as UTF-8, the encoding that it was in, and a notice if that was a guess."""
     evidence = _past_ascii(raw)
-    encoding = chosen or (_detect(evidence) if evidence else "utf-8")
+    encoding = chosen or (_detect(evidence, raw.endswith(evidence)) if evidence else "utf-8")
     try:
         encoding = codecs.lookup(encoding).name
         text = raw if encoding == "utf-8" and not evidence else _as_utf8(raw, encoding)
@@ -43,16 +43,17 @@ def _past_ascii(raw: bytes) -> bytes:
     on offer, and showing chardet all of a large file would take longer than parsing it."""
     octets = np.frombuffer(raw, np.uint8)
     for start in range(0, len(raw), _STEP_BYTES):
-        if octets[start : start + _STEP_BYTES].max() > 127:
-            return raw[start : start + 2 * _STEP_BYTES]
+        if (part := octets[start : start + _STEP_BYTES]).max() > 127:
+            first = start + int(np.argmax(part > 127))
+            return raw[max(0, first - _HEAD_BYTES) : first + _HEAD_BYTES]
     return b""
 
 
-def _detect(evidence: bytes) -> str:
+def _detect(evidence: bytes, is_last: bool) -> str:
     import chardet  # most tables are ASCII and need not wait for it
 
     # Without a line end, a last accented letter passes for UTF-8 that was cut short.
-    ended = evidence + b"\n\n" if len(evidence) < 2 * _STEP_BYTES else evidence
+    ended = evidence + b"\n\n" if is_last else evidence
     encoding = chardet.detect(ended, max_bytes=len(ended), include_encodings=_DETECTED)["encoding"]
     if encoding is None:
         raise problems.not_a_table("a binary or compressed file")
@@ -64,8 +65,9 @@ def _as_utf8(raw: bytes, encoding: str) -> bytes:
     text = io.BytesIO()
     for part in codecs.iterdecode((raw[at : at + _STEP_BYTES] for at in range(0, len(raw), _STEP_BYTES)), encoding):
         checkpoint()
-        text.write(part.encode())
-    return text.getvalue()
+        if encoding != "utf-8":
+            text.write(part.encode())
+    return raw if encoding == "utf-8" else text.getvalue()
 
 
 def tidy_lines(text: bytes) -> bytes:

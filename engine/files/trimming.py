@@ -18,7 +18,7 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _MEAN = re.compile(r"(mean|average|avg|mittelwert|moyenne)\W*", re.IGNORECASE)
-_NOTE = re.compile(r"(sources?|notes?)\b.*:|[*©]|```|\(\d+ rows|(\S+ ){5}", re.IGNORECASE)
+_NOTE = re.compile(r"(sources?|notes?)\b.*:|[*©]|```|\(\d+ rows", re.IGNORECASE)
 _LAST_ROWS = 30
 _SUMMED_ROWS = 20_000  # past this, only its label marks a row of totals
 
@@ -70,14 +70,14 @@ class _Trimmer:
         wordy: list[int] = []
         for row in self._last_rows() if self.numeric else []:
             cells = self._cells(row)
-            if any(cell_type(cells[at]) == "number" for at in self.numeric) and not _NOTE.match(cells[0]):
-                break
-            if sum(cell_type(cells[at]) == "number" for at in self.numeric) * 2 > len(self.numeric):
+            numbers = sum(cell_type(cells[at]) == "number" for at in self.numeric)
+            if numbers > (len(self.numeric) / 2 if _NOTE.match(cells[0]) else 0):
                 break
             wordy.append(row)
             misplaced = any(cell_type(cells[at]) == "word" for at in self.numeric if at == 0 or not cells[-1])
             has_words = any(cell_type(cell) == "word" for cell in cells)
-            if has_words and (misplaced or not self.filled[row - 1] or _NOTE.match(cells[0])):
+            sentence = cells[0].count(" ") >= 5 or _NOTE.match(cells[0])
+            if has_words and (misplaced or sentence or not self.filled[row - 1]):
                 footers = wordy.copy()
         self._drop(footers[::-1], "footer-rows", "notes below the table")
 
@@ -90,7 +90,8 @@ class _Trimmer:
 
     def report_other_totals(self) -> None:
         first = self.block.columns[0]
-        if rows := self._rows_with(first, [bool(_TOTAL.fullmatch(text)) for text in first.texts]):
+        labels = first.texts if len(first.texts) <= _SUMMED_ROWS else ()
+        if rows := self._rows_with(first, [bool(_TOTAL.fullmatch(text)) for text in labels]):
             self.problems.append(problems.kept_totals(self._numbered(rows)))
 
     def _is_comment(self, cells: list[str]) -> bool:

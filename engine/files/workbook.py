@@ -17,7 +17,7 @@ from . import problems
 from .cells import quoted, tidy_text
 from .layout import HEAD_ROWS, cell_type
 from .raw import Block
-from .workbook_size import check_archive
+from .workbook_size import check_archive, check_xls
 
 _ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _BLOCK_CELLS = 50_000
@@ -60,6 +60,8 @@ def open_sheet(raw: bytes, chosen: str | None) -> tuple[Sheet, tuple[str, ...], 
     with refusing_damage():
         if raw.startswith(_ZIP):
             check_archive(raw)
+        else:
+            check_xls(raw)
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)

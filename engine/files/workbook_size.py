@@ -2,6 +2,7 @@
 
 import io
 import re
+import struct
 import zipfile
 from functools import reduce
 
@@ -13,6 +14,9 @@ from . import problems
 _STATED_END = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 _STEP_BYTES = 1 << 20
+_XLS_ROWS, _XLS_COLUMNS = 65_536, 256
+_XLS_DIMENSIONS = 0x200
+_XLS_CELLS = {0x006, 0x0BD, 0x0D6, 0x0FD, 0x203, 0x204, 0x205, 0x27E}  # records that begin with a row and a column
 
 
 def check_archive(raw: bytes) -> None:
@@ -22,6 +26,26 @@ def check_archive(raw: bytes) -> None:
         for name in archive.namelist():
             if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
                 _check_span(archive, name)
+
+
+def check_xls(raw: bytes) -> None:
+    """Raise ValueError if damage has put a cell outside the format's grid: calamine would allocate up to it."""
+    import olefile  # only old workbooks need it
+
+    with olefile.OleFileIO(io.BytesIO(raw)) as container:
+        stream = container.openstream("Workbook" if container.exists("Workbook") else "Book").read()
+    start = 0
+    while start + 8 <= len(stream):
+        kind, length, _row, column = struct.unpack_from("<4H", stream, start)
+        rows = 0
+        if kind == _XLS_DIMENSIONS and length == 14:
+            first_row, end_row, first_column, end_column = struct.unpack_from("<2I2H", stream, start + 4)
+            rows, column = max(first_row, end_row), max(first_column, end_column - 1)
+        elif kind not in _XLS_CELLS:
+            column = 0
+        if rows > _XLS_ROWS or column > _XLS_COLUMNS:
+            raise ValueError("a cell lies outside the sheet")
+        start += 4 + length
 
 
 def _check_span(archive: zipfile.ZipFile, name: str) -> None:

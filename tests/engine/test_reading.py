@@ -91,7 +91,7 @@ def test_messy_layouts_give_the_clean_table(read, content, expected):
     [
         ("1,2\n3,4\n", {"column 1": ["1", "3"], "column 2": ["2", "4"]}, ["no-header"]),
         ("A,2\nB,4\n", {"column 1": ["A", "B"], "column 2": ["2", "4"]}, ["no-header"]),
-        ("x,x,\n1,2,3\n", {"x": ["1"], "x (2)": ["2"], "column 3": ["3"]}, ["duplicate-names"]),
+        ("x,x,\n1,2,3\n", {"x": ["1"], "x (2)": ["2"], "column 3": ["3"]}, ["duplicate-names", "unnamed-columns"]),
         ("land,2020,2021\nA,1,2\nB,3,4\n", {"land": ["A", "B"], "2020": ["1", "3"], "2021": ["2", "4"]}, []),
         ("0,1\n0.5,1.5\n2.5,3.5\n", {"0": ["0.5", "2.5"], "1": ["1.5", "3.5"]}, []),
         (",y\n1,5\n2,6\n", {"": ["1", "2"], "y": ["5", "6"]}, []),
@@ -107,6 +107,13 @@ def test_messy_layouts_give_the_clean_table(read, content, expected):
         ("g,y\nA,1\nA,2\nB,oops\n", {"g": ["A", "A", "B"], "y": ["1", "2", ""]}, ["stray-text"]),
         ("x\n1\n2\n", {"x": ["1", "2"]}, []),
         ("x\n0,625\n1,375\n4\n", {"x": ["0.625", "1.375", "4"]}, []),
+        ("x\n1 234,5\n2\n", {"x": ["1234.5", "2"]}, []),
+        ("x\n1,2\n3,4\n", {"x": ["1.2", "3.4"]}, ["ambiguous-separator"]),
+        (
+            "g,x,y\nA,1,2\nA long name of many words,3,\n",
+            {"g": ["A", "A long name of many words"], "x": ["1", "3"], "y": ["2", ""]},
+            [],
+        ),
         ("x,y\n", {"x": [], "y": []}, []),
         ("city\nNew York\nSan Jose\n", {"city": ["New York", "San Jose"]}, []),
         ('g,y\n"a\nb",1\n5" nail,2\n', {"g": ["a\nb", '5" nail'], "y": ["1", "2"]}, []),

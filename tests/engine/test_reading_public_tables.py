@@ -7,6 +7,7 @@ from engine.data.defaults import default_spec
 from engine.data.summary import summarise_column
 from engine.files.options import ReadOptions
 from engine.files.reader import read_table
+from engine.problems import SlopewiseError
 
 GBK_FILE = "PLA_Talc_DMA.csv"
 
@@ -47,3 +48,11 @@ def test_default_models(reference_data, name, target, unused):
     data = read_table(reference_data / name).data
     spec = default_spec(data)
     assert (spec.target, [column for column in data.names if column not in spec.column_names]) == (target, unused)
+
+
+def test_an_xls_cell_outside_the_grid_is_refused(reference_data, tmp_path):
+    damaged = bytearray((reference_data / "tables/Concrete_Data.xls").read_bytes())
+    damaged[damaged.index(b"\x03\x02\x0e\x00") + 7] = 0xFF  # the high byte of a number's column
+    (tmp_path / "damaged.xls").write_bytes(damaged)
+    with pytest.raises(SlopewiseError, match="damaged"):
+        read_table(tmp_path / "damaged.xls")
