@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,6 +15,7 @@ from .numbers import parse_number
 from .options import FIXED, DecimalMark
 from .raw import Block, RawColumn
 from .separators import Splitter
+from .text import Source
 
 if TYPE_CHECKING:
     from .bulk import BulkParser
@@ -30,12 +30,11 @@ _THREADS = min(4, os.cpu_count() or 1)
 
 @dataclass(frozen=True)
 class Body:
-    """The rows of data: `text` from the byte `start` on, which is after `skipped_rows` rows."""
+    """The rows of data: the text from the byte `start` on, which is after `skipped_rows` rows."""
 
-    text: bytes
+    source: Source
     start: int
     skipped_rows: int
-    path: Path | None  # of a file that holds the same text
 
 
 @dataclass(frozen=True)
@@ -46,22 +45,24 @@ class Parser:
     plain: frozenset[int]  # the columns expected to hold plain numbers
 
     def parse(self, body: Body) -> Block:
-        if len(body.text) - body.start <= SHORT_FILE_BYTES:
-            return Block.joined([self._as_text(body.text[body.start :])])
+        if len(body.source.text) - body.start <= SHORT_FILE_BYTES:
+            return Block.joined([self._as_text(body.source.text[body.start :])])
         from .bulk import BulkParser
 
         bulk = BulkParser(self.splitter.separator, self.width, self.decimal, self.plain)
-        first, *others = _cut(body.text, body.start)
-        head = Block.joined([self._as_text(body.text[first])])
-        if head.height * self.width * len(body.text) > limits.MAX_CELLS * (first.stop - first.start):
-            problems.check_size(body.text.count(b"\n", body.start), self.width)  # refuse now, not minutes later
-        return self._in_one_call(bulk, body, head) or self._in_blocks(bulk, body.text, head, others)
+        first, *others = _cut(body.source.text, body.start)
+        head = Block.joined([self._as_text(body.source.text[first])])
+        if head.height * self.width * len(body.source.text) > limits.MAX_CELLS * (first.stop - first.start):
+            problems.check_size(body.source.text.count(b"\n", body.start), self.width)  # refuse now, not minutes later
+        return self._in_one_call(bulk, body, head) or self._in_blocks(bulk, body.source.text, head, others)
 
     def _in_one_call(self, bulk: "BulkParser", body: Body, head: Block) -> Block | None:
-        if not body.path or not self.plain or len(body.text) > _ONE_CALL_BYTES or bulk.separator == FIXED:
+        path = body.source.path
+        if not path or not self.plain or len(body.source.text) > _ONE_CALL_BYTES or bulk.separator == FIXED:
             return None
         repetitive = {at for at, column in enumerate(head.columns) if len(column.texts) < head.height}
-        block = bulk.parse_file(body.path, body.skipped_rows, repetitive)
+        body.source.release()
+        block = bulk.parse_file(path, body.skipped_rows, repetitive)
         if block is None:
             return None
         for at in self.plain:

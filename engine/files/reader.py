@@ -1,12 +1,10 @@
 """Reading a table, in stages: text, layout, parse, trimming, column repair."""
 
-import codecs
 import io
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from .. import limits
 from ..problems import Problem
 from ..progress import checkpoint
 from . import problems, workbook
@@ -16,7 +14,7 @@ from .layout import HEAD_ROWS, cell_type, find_layout
 from .options import AUTOMATIC, Reading, ReadOptions
 from .parse import Body, Parser
 from .separators import choose_splitter
-from .text import decode, tidy_lines
+from .text import Source, decode, read_bytes, tidy_lines
 
 _HEAD_BYTES = 200_000
 
@@ -24,22 +22,17 @@ _HEAD_BYTES = 200_000
 def read_table(path: Path, options: ReadOptions = AUTOMATIC) -> Reading:
     """The content, not the suffix, tells a workbook from text."""
     checkpoint(0.0)
-    try:
-        problems.check_bytes(path.stat().st_size, limits.MAX_FILE_BYTES, "The file")
-        raw = path.read_bytes()
-    except OSError as error:
-        raise problems.cannot_read(path, error) from error
+    raw = read_bytes(path)
     checkpoint(0.05)
     if workbook.is_workbook(raw):
         return _read_workbook(raw, options)
-    size = len(raw.removeprefix(codecs.BOM_UTF8))
-    raw, encoding, notes = decode(raw, options.encoding)
-    unchanged = encoding.startswith("utf-8") and len(raw) == size and path.is_file()
-    return _read_text(raw, replace(options, sheet=None, encoding=encoding), notes, path if unchanged else None)
+    source, encoding, notes = decode(raw, path, options.encoding)
+    del raw  # so that the source can free it
+    return _read_text(source, replace(options, sheet=None, encoding=encoding), notes)
 
 
 def read_pasted(text: str) -> Reading:
-    return _read_text(tidy_lines(text.encode(errors="replace")), AUTOMATIC, [])
+    return _read_text(Source(tidy_lines(text.encode(errors="replace"))), AUTOMATIC, [])
 
 
 def _read_workbook(raw: bytes, options: ReadOptions) -> Reading:
@@ -53,16 +46,16 @@ def _read_workbook(raw: bytes, options: ReadOptions) -> Reading:
     return replace(Table(layout, options, marks).finish(block, notes)[0], sheets=sheets)
 
 
-def _read_text(text: bytes, options: ReadOptions, notes: list[Problem], path: Path | None = None) -> Reading:
-    lines = _head_lines(text, max(0, options.header_row or 0))
+def _read_text(source: Source, options: ReadOptions, notes: list[Problem]) -> Reading:
+    lines = _head_lines(source.text, max(0, options.header_row or 0))
     head = b"".join(lines).decode(errors="replace")
     splitter = choose_splitter(head, options.separator)
     chosen, options = options.separator, replace(options, separator=splitter.separator)
-    split = list(splitter.rows(head, whole=sum(map(len, lines)) == len(text)))
+    split = list(splitter.rows(head, whole=sum(map(len, lines)) == len(source.text)))
     rows = [[tidy_text(cell) for cell in row] for row, _ in split]
     layout = find_layout(rows, options.header_row)
     start = sum(map(len, lines[: split[layout.first_row - 1][1]])) if layout.first_row else 0
-    sample, body = rows[layout.first_row :], Body(text, start, layout.first_row, path)
+    sample, body = rows[layout.first_row :], Body(source, start, layout.first_row)
     table = Table(layout, options, decimal_habit(sample, options))
     if (
         not chosen

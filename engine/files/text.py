@@ -3,9 +3,11 @@
 import codecs
 import io
 import re
+from pathlib import Path
 
 import numpy as np
 
+from .. import limits
 from ..problems import Problem, SlopewiseError
 from ..progress import checkpoint
 from . import problems
@@ -17,7 +19,35 @@ _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 _MARKUP = re.compile(rb'\s*(<(!doctype|\?xml|html|table)|\{\s*"|\[\s*[{\[]|%PDF)', re.IGNORECASE)
 
 
-def decode(raw: bytes, chosen: str | None) -> tuple[bytes, str, list[Problem]]:
+class Source:
+    """UTF-8 text, with the path of a file that holds the same, if there is one."""
+
+    def __init__(self, text: bytes, path: Path | None = None) -> None:
+        self._text: bytes | None = text
+        self.path = path
+
+    @property
+    def text(self) -> bytes:
+        if self._text is None:
+            assert self.path
+            self._text = tidy_lines(read_bytes(self.path))
+        return self._text
+
+    def release(self) -> None:
+        """Free the text while pandas holds the file and its table. It is read again if needed."""
+        if self.path:
+            self._text = None
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        problems.check_bytes(path.stat().st_size, limits.MAX_FILE_BYTES, "The file")
+        return path.read_bytes()
+    except OSError as error:
+        raise problems.cannot_read(path, error) from error
+
+
+def decode(raw: bytes, path: Path, chosen: str | None) -> tuple[Source, str, list[Problem]]:
     """The text as UTF-8, the encoding that it was in, and a notice if that was a guess."""
     evidence = _past_ascii(raw)
     encoding = chosen or (_detect(evidence, raw.endswith(evidence)) if evidence else "utf-8")
@@ -35,7 +65,10 @@ def decode(raw: bytes, chosen: str | None) -> tuple[bytes, str, list[Problem]]:
         "The file is not UTF-8, so it was read as Western European (cp1252). "
         "If letters look wrong, set the encoding, such as cp1250, cp1251, gbk or shift_jis.",
     )
-    return tidy_lines(text), encoding, [guessed] if encoding == "cp1252" and not chosen else []
+    text = tidy_lines(text)
+    unchanged = encoding.startswith("utf-8") and len(text) == len(raw) - 3 * raw.startswith(codecs.BOM_UTF8)
+    source = Source(text, path if unchanged and path.is_file() else None)
+    return source, encoding, [guessed] if encoding == "cp1252" and not chosen else []
 
 
 def _past_ascii(raw: bytes) -> bytes:
