@@ -33,6 +33,8 @@ def is_quick(document: Document) -> bool:
 def refit(previous: Fit, document: Document) -> Fit | None:
     """A provisional fit of `document`, or None if it takes a full `fit`. A cross-validated alpha is kept."""
     spec, design = document.spec, previous.design
+    if document.data is previous.document.data and replace(previous.document.spec, threshold=spec.threshold) == spec:
+        return replace(previous, document=document)
     if _design_part(spec) != _design_part(previous.document.spec) or design.width > 100:
         return None
     try:

@@ -69,7 +69,10 @@ class Fitter(QObject):
         elif self.fit and (updated := refit(self.fit, document)):
             self._runner.cancel(LANE)
             self.fit, self.error = updated, None
-            self._settle.start()
+            if self.final:
+                self._answer()
+            else:
+                self._settle.start()
         else:
             # During a drag the running fit finishes: cancelling it at each move would show nothing at all.
             if model_changed:

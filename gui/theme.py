@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
 Scheme = Literal["system", "light", "dark"]
+SCHEMES: tuple[Scheme, ...] = ("system", "light", "dark")
 
 # Light, then dark. The hues are Okabe and Ito's, shifted for contrast.
 COLOURS = {
@@ -84,6 +85,9 @@ class Theme(QObject):
     ) -> QPen:
         pen: QPen = pg.mkPen(self.colour(name, opacity), width=width * self.scale, style=style)
         return pen
+
+    def has_scheme(self, scheme: Scheme) -> bool:
+        return self.scheme == scheme
 
     def set_scheme(self, scheme: Scheme) -> None:
         self.scheme = scheme

@@ -72,19 +72,6 @@ def alpha_curve(document: Document, tally: Tally) -> Curve:
     return Curve(alphas, fold_errors(document, tally, alphas.tolist()))
 
 
-def degree_curve(document: Document, alpha: float, highest: int) -> Curve:
-    errors = []
-    for degree in range(1, highest + 1):
-        trial = document.with_spec(replace(document.spec, degree=degree))
-        try:
-            errors.append(fold_errors(trial, Tally.of(Rows(learn_design(trial), trial.data)), [alpha])[:, 0])
-        except SlopewiseError:
-            if not errors:
-                raise
-            break
-    return Curve(np.arange(1.0, len(errors) + 1), np.transpose(errors))
-
-
 def fold_errors(document: Document, tally: Tally, alphas: Sequence[float]) -> Floats:
     """The held-out error of each fold (rows) at each alpha (columns)."""
     spec, design, count = document.spec, tally.rows.design, tally.moments.count

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from ..arrays import Floats
 from ..data.spec import ModelSpec
 from ..fit import Fit
-from ..formatting import show
+from ..formatting import counted, show
 from ..model.design import Design, Feature
+from .metrics import Measures
 
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -88,3 +89,15 @@ def scikit_learn_setting(fit: Fit, number: Callable[[float], str] = repr) -> str
     if share == 1:
         return f"Lasso(alpha={number(fit.alpha)})"
     return f"ElasticNet(alpha={number(fit.alpha)}, l1_ratio={number(share)})"
+
+
+def rows_used(fit: Fit, measures: Measures | None) -> str:
+    """`measures` may be an earlier fit's, while this one's are on their way."""
+    tested = measures.test.count if measures and measures.test else 0
+    blank = fit.tally.blank + (measures.test_blank if measures else 0)
+    excluded = measures.excluded if measures else 0
+    total = fit.measures.rows if fit.measures else fit.count + tested + blank + excluded
+    reasons = {"for testing": tested, "with blanks": blank, "excluded": excluded}
+    reasons["with an unseen level"] = total - fit.count - sum(reasons.values())
+    listed = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items() if count)
+    return f"{fit.count:,} of {total:,} rows used: {listed}" if listed else f"{counted(fit.count, 'row')} used"

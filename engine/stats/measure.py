@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats
-from ..data.dataset import TEST
+from ..data.dataset import DELETED, EXCLUDED, TEST
 from ..data.document import Document
 from ..fit import Fit, fit
 from ..model import problems
@@ -39,7 +39,10 @@ def measure(fitted: Fit) -> Fit:
         model = replace(model, covariance_root=_robust_root(fitted))
         if model.covariance_root is None:
             found.append(problems.no_hc3(spec))
-    return replace(fitted, model=model, measures=Measures(train, test, blank), problems=tuple(found))
+    flags = rows.data.flags.to_array()
+    live, included = int(np.count_nonzero(flags < DELETED)), int(np.count_nonzero(flags < EXCLUDED))
+    measures = Measures(train, test, blank, live, live - included)
+    return replace(fitted, model=model, measures=measures, problems=tuple(found))
 
 
 def training_errors(fitted: Fit) -> Errors:

@@ -38,6 +38,12 @@ class Confusion:
     true_positive: int
 
     @property
+    def rates(self) -> tuple[float, float]:
+        """The false and the true positive rate. Both classes must be present."""
+        negatives, positives = self.true_negative + self.false_positive, self.false_negative + self.true_positive
+        return self.false_positive / negatives, self.true_positive / positives
+
+    @property
     def accuracy(self) -> float:
         right = self.true_negative + self.true_positive
         return right / (right + self.false_negative + self.false_positive)
@@ -83,3 +89,5 @@ class Measures:
     train: Errors | Ranking
     test: Errors | Ranking | None
     test_blank: int  # test rows left out for a blank
+    rows: int  # in the table, used or not
+    excluded: int

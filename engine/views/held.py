@@ -5,13 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..arrays import Floats
-from ..data.column import Column
+from ..data.column import Column, Kind
 from ..data.dataset import Dataset
 from ..data.document import Document
 from ..fit import Fit
-from ..formatting import show_cell
+from ..formatting import show_value
 from ..model.design import Design, Feature
-from ..model.model import Model
 
 Held = Mapping[str, float | str]  # a stored value or a level for each predictor
 
@@ -19,17 +18,21 @@ Held = Mapping[str, float | str]  # a stored value or a level for each predictor
 def held_values(document: Document, fit: Fit | None, chosen: Held) -> Held:
     """What the user chose, and otherwise the training mean or the reference level."""
     if fit:
-        centres = fit.moments.means
-        typical = {
-            feature.name: _typical(feature, float(centres[place.start]))
-            for feature, place in fit.design.placed_features()
-        }
+        typical = typical_values(fit.design, fit.moments.means)
     else:
         typical = {name: _first_value(document.data[name]) for name in document.spec.predictor_names}
     return typical | {
         name: value
         for name, value in chosen.items()
         if name in typical and isinstance(value, str) == isinstance(typical[name], str)
+    }
+
+
+def typical_values(design: Design, means: Floats | None = None) -> dict[str, float | str]:
+    """From the working terms' means, or else the design's anchors."""
+    return {
+        feature.name: _typical(feature, 0.0 if means is None else float(means[place.start]))
+        for feature, place in design.placed_features()
     }
 
 
@@ -60,14 +63,5 @@ def held_rows(design: Design, held: Held, *varying: Column) -> Dataset:
     return Dataset.of(columns.values())
 
 
-def held_text(data: Dataset, name: str, value: float | str) -> str:
-    return value if isinstance(value, str) else show_cell(data[name], value, 4)
-
-
-def outside_training(model: Model, held: Held) -> list[tuple[str, Floats]]:
-    """The predictors whose value lies beyond those trained on, each with its range."""
-    return [
-        (feature.name, np.array([low, high]))
-        for feature, (low, high) in zip(model.design.features, model.ranges, strict=False)
-        if not isinstance(value := held[feature.name], str) and not low <= value <= high
-    ]
+def held_text(kind: Kind, value: float | str) -> str:
+    return value if isinstance(value, str) else show_value(kind, value)

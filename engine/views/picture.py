@@ -59,7 +59,8 @@ class Density:
             slice(max(0, int(at) - cells), max(0, int(at) + cells + 1)) for at in (down * rows, across * columns)
         )
         counts = self.counts.reshape(self.shape)[near]
-        return self.owners.reshape(self.shape)[near][(counts == 1) & (counts.sum() <= 8)]
+        lone: Ints = self.owners.reshape(self.shape)[near][(counts == 1) & (counts.sum() <= 8)]
+        return lone
 
 
 @dataclass(frozen=True, eq=False)

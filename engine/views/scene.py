@@ -101,7 +101,7 @@ class Scene:
         if self.fit and self.kind == "adjusted":
             target = self.fit.design.target
             y = target.from_numbers(target.to_numbers(y) - self._held_effect(self.fit, terms))
-        styles = flags & TEST
+        styles = flags & np.uint8(TEST)
         unused = flags >= EXCLUDED
         for name in spec.column_names[-1:] if spec.fill_blanks else spec.column_names:
             if name not in (self.x.name, self.y.name):

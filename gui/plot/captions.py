@@ -25,7 +25,7 @@ def caption(workspace: Workspace, scene: Scene | None) -> str:
         return "Each row's actual value against the model's prediction for it."
     if names := scene.held_names:
         data = scene.document.data
-        listed = ", ".join(f"{name} = {held_text(data, name, scene.held[name])}" for name in names[:MOST_LISTED])
+        listed = ", ".join(f"{name} = {held_text(data[name].kind, scene.held[name])}" for name in names[:MOST_LISTED])
         points = "Points are adjusted to" if scene.kind == "adjusted" else "Points are raw data. The fit is drawn at"
         return f"{points} {listed}{', …' if len(names) > MOST_LISTED else ''}"
     return ADD_HINT if workspace.tool == "add" else SELECT_HINT

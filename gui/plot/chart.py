@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication, QFrame
 
 from engine.data.column import Kind
-from engine.formatting import tick_labels
+from engine.formatting import log_ticks, show, tick_labels
 from engine.views.frame import Frame
 
 from ..theme import Theme
@@ -26,7 +26,7 @@ class Axis(pg.DateAxisItem):  # type: ignore[misc]
         self.kind: Kind = "number"
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTickLevel=0, tickLength=4)
-        self.setTickDensity(1.3)
+        self.setTickDensity(1.3 if orientation == "bottom" else 1.8)
 
     def describe(self, label: str, kind: Kind = "number", levels: Sequence[str] = (), spacing: float = 1) -> None:
         text = as_html(label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…")
@@ -41,12 +41,14 @@ class Axis(pg.DateAxisItem):  # type: ignore[misc]
             self.setLabel(text)
 
     def tickValues(self, low: float, high: float, size: float) -> Any:
+        if self.logMode:
+            return [(1, log_ticks(low, high, size / (70 if self.orientation == "bottom" else 22)))]
         return (pg.DateAxisItem if self._shows_dates() else pg.AxisItem).tickValues(self, low, high, size)
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> Any:
         if self._shows_dates():
             return super().tickStrings(values, scale, spacing)
-        return [f"{10.0**value:.3g}" for value in values] if self.logMode else tick_labels(values, spacing)
+        return [show(10.0**value, 3) for value in values] if self.logMode else tick_labels(values, spacing)
 
     def linkToView(self, view: pg.ViewBox) -> None:
         pg.AxisItem.linkToView(self, view)  # the date axis would confine the view to the years 1 to 9999
@@ -68,7 +70,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.setMinimumSize(90, 70)
         self.setAcceptDrops(False)  # dropped files go to the window
         self.plotItem.hideButtons()
-        self.plotItem.setContentsMargins(2, 8, 10, 2)
+        self.plotItem.setContentsMargins(6, 8, 10, 2)
         self.box.disableAutoRange()
         theme.changed.connect(self._apply_theme)
         self._apply_theme()

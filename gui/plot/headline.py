@@ -1,6 +1,7 @@
 """The equation and caption that stand above the scatter's points."""
 
 from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QFont, QFontMetrics
 from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.fit import Fit
@@ -12,6 +13,7 @@ from ..widgets import Label, as_html
 
 MARGIN = 12
 MOST_TERMS = 12
+SIZES = (1.35, 1.15, 1.0)
 
 
 class Headline:
@@ -27,11 +29,8 @@ class Headline:
 
     def place(self) -> int:
         """Returns the height taken."""
-        font = QApplication.font()
-        self.caption.setFont(font)
-        font.setPointSizeF(font.pointSizeF() * 1.35)
-        font.setBold(True)
-        self.equation.setFont(font)
+        self.caption.setFont(QApplication.font())
+        self.equation.setFont(_font(SIZES[0]))
         top = 5
         for label in (self.equation, self.caption):
             height = label.fontMetrics().height() + 2
@@ -41,18 +40,31 @@ class Headline:
 
     def show_fit(self, fit: Fit | None, instead: str, current: bool) -> None:
         text = whole = instead
+        size = SIZES[0]
         if fit:
-            values, metrics = estimates(fit), self.equation.fontMetrics()
+            values, most = estimates(fit), min(fit.design.width, MOST_TERMS)
             whole = equation(fit.design, values, most_terms=5 * MOST_TERMS)
-            for terms in range(min(fit.design.width, MOST_TERMS), 1, -1):
+            # Smaller type first, then fewer terms.
+            for size, terms in [
+                *((size, most) for size in SIZES),
+                *((SIZES[-1], terms) for terms in range(most, 1, -1)),
+            ]:
                 text = equation(fit.design, values, most_terms=terms)
-                if metrics.horizontalAdvance(text) <= self.equation.width():
+                if QFontMetrics(_font(size)).horizontalAdvance(text) <= self.equation.width():
                     break
+        self.equation.setFont(_font(size))
         self.equation.setEnabled(current and fit is not None)
         _set_text(self.equation, text, whole)
 
     def show_caption(self, text: str) -> None:
         _set_text(self.caption, text, text)
+
+
+def _font(size: float) -> QFont:
+    font = QApplication.font()
+    font.setPointSizeF(font.pointSizeF() * size)
+    font.setBold(True)
+    return font
 
 
 def _set_text(label: Label, text: str, whole: str) -> None:

@@ -20,8 +20,9 @@ class Entry:
 
 
 class Legend(Layer):
-    def __init__(self, chart: Chart) -> None:
+    def __init__(self, chart: Chart, at_bottom: bool = False) -> None:
         super().__init__(chart, height=50)
+        self._at_bottom = at_bottom
         self.entries: list[Entry] = []
         self.message = ""
 
@@ -39,14 +40,15 @@ class Legend(Layer):
             painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.message)
         font.setPointSizeF(font.pointSizeF() * 0.9)
         painter.setFont(font)
-        metrics, left, top = painter.fontMetrics(), 6.0, 0.0
+        metrics = painter.fontMetrics()
         height = metrics.height() + 2
+        left, top = (24.0, frame.height - height - 4) if self._at_bottom else (6.0, 0.0)
         for entry in self.entries:
             label = metrics.elidedText(entry.label, Qt.TextElideMode.ElideRight, round(frame.width * 0.45))
             sample_width = (24 if isinstance(entry.sample, QPen) else 15) * self.theme.scale if entry.sample else 0
             width = sample_width + metrics.horizontalAdvance(label) + 10
             if left + width > frame.width:
-                left, top = 6.0, top + height
+                left, top = 6.0, top + (-height if self._at_bottom else height)
             painter.fillRect(QRectF(left, top, width, height), self.theme.colour("paper", 0.8))
             middle = QPointF(left + sample_width / 2, top + height / 2)
             if isinstance(entry.sample, QPen):

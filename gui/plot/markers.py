@@ -48,7 +48,7 @@ class Marker:
         fields[:, 0], fields[:, 1] = x, y
         fields[:, 2:] = (0, 0, pixmap.width(), pixmap.height(), 1 / ratio, 1 / ratio, 0, 1)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.drawPixmapFragments(*fragments.drawargs(), pixmap)  # type: ignore[call-overload]
+        painter.drawPixmapFragments(*fragments.drawargs(), pixmap)  # type: ignore[call-arg]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 

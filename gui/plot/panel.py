@@ -27,8 +27,9 @@ ZOOM_STEP = 1.4
 
 class ScatterPanel(Panel):
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
+        scatter = Scatter(workspace, theme)  # first, so that it hears of each change before the controls read it
         super().__init__(workspace, theme)
-        self.scatter = Scatter(workspace, theme)
+        self.scatter = scatter
         self._bar = QWidget()
         self._row = QHBoxLayout(self._bar)
         self._row.setContentsMargins(6, 3, 6, 3)

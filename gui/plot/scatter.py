@@ -215,7 +215,7 @@ class Scatter(Chart):
         self.x_axis.describe(scene.x.name, scene.x.kind, scene.x.levels)
 
     def _lay_out(self) -> None:
-        self.plotItem.setContentsMargins(4, self.headline.place(), 12, 2)
+        self.plotItem.setContentsMargins(8, self.headline.place(), 12, 2)
         self.curves.show_scene(self.shown)
         self._show_equation()
         self._show_words()

@@ -1,0 +1,58 @@
+"""The headline figures and the coefficients, live."""
+
+from PySide6.QtWidgets import QVBoxLayout
+
+from engine.fit import Fit
+from engine.formatting import UNDEFINED
+from engine.stats.summary import METRICS, ModelTable, model_table
+from engine.stats.terms import term_table
+
+from ..theme import Theme
+from ..widgets import Label, Panel
+from ..workspace import Workspace
+from .figures import Cell, Figures
+from .readouts import metric_rows, term_rows
+
+HEADLINE = {"linear": ("n", "r2", "mse", "rmse", "mae"), "logistic": ("n", "log_loss", "accuracy", "auc")}
+MOST_TERMS = 100  # the Inference tab lists them all
+
+
+class MetricsPanel(Panel):
+    def __init__(self, workspace: Workspace, theme: Theme) -> None:
+        super().__init__(workspace, theme)
+        self._measured: ModelTable | None = None
+        self._metrics, self._terms = Figures(theme, "Metrics", 6), Figures(theme, "Coefficients", 8)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        for title, table in (("Metrics", self._metrics), ("Coefficients", self._terms)):
+            layout.addWidget(Label(title, bold=True))
+            layout.addWidget(table)
+        workspace.opened.connect(self._forget)
+        workspace.settings_changed.connect(self.invalidate)
+
+    def _forget(self) -> None:
+        self._measured = None
+
+    def refresh(self) -> None:
+        fit, fitter = self.workspace.fit, self.workspace.fitter
+        if fit is None:
+            reason, keys = fitter.error.message if fitter.error else "Fitting…", HEADLINE[self.workspace.spec.family]
+            dash = Cell(UNDEFINED, reason, "muted")
+            self._metrics.show_rows([[Cell(METRICS[key].label, METRICS[key].meaning), dash] for key in keys])
+            self._terms.show_rows([[Cell(name), dash] for name in ("intercept", "slope")])
+            return
+        table, colour = model_table(fit), "text" if fitter.is_current else "faint"
+        self._measured = table if fit.measures else self._measured
+        self._metrics.show_rows(metric_rows(fit, table, HEADLINE[fit.document.spec.family], colour, self._measured))
+        self._terms.show_rows(self._term_rows(fit, colour))
+
+    def _term_rows(self, fit: Fit, colour: str) -> list[list[Cell]]:
+        if not self.workspace.view.best_line:
+            return [[Cell("Hidden with the best line", colour="muted")]]
+        second = "odds_ratio" if fit.design.is_logistic else "standardised" if fit.alpha else "std_error"
+        fields = ["estimate", second] if fit.alpha else ["estimate", second, "p_value"]
+        # Long names need the room more than the error does, which the Inference tab has too.
+        if len(fields) == 3 and fit.design.width > 2 and max(map(len, fit.design.term_names)) > 9:
+            fields.remove(second)
+        return term_rows(fit, term_table(fit)[:MOST_TERMS], fields, colour, name_slope=True)
