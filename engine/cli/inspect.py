@@ -6,13 +6,10 @@ from pathlib import Path
 import click
 
 from ..data.column import date_text
-from ..data.summary import ColumnSummary, summarise_column
-from ..files.cells import quoted
+from ..data.summary import ColumnSummary, in_words, summarise_column
 from ..files.options import ReadOptions
-from ..formatting import counted, show
+from ..formatting import counted
 from .reading import load, reading_options
-
-_LISTED_LEVELS = 5
 
 
 @click.command()
@@ -36,7 +33,7 @@ def inspect(file: Path, form: str, options: ReadOptions) -> None:
     click.echo(f"{counted(rows, 'row')}, {counted(len(summaries), 'column')}\n")
     click.echo(f"{'column':{width}}  {'kind':8}  {'blanks':>9}  summary")
     for summary in summaries:
-        click.echo(f"{summary.name:{width}}  {summary.kind:8}  {summary.blanks:9,}  {_in_words(summary)}")
+        click.echo(f"{summary.name:{width}}  {summary.kind:8}  {summary.blanks:9,}  {in_words(summary)}")
 
 
 def _record(summary: ColumnSummary) -> dict[str, object]:
@@ -48,16 +45,3 @@ def _record(summary: ColumnSummary) -> dict[str, object]:
     elif summary.min is not None and summary.max is not None:
         figures |= {"min": date_text(summary.min), "max": date_text(summary.max)}
     return {"name": summary.name, "kind": summary.kind, "missing": summary.blanks} | figures
-
-
-def _in_words(summary: ColumnSummary) -> str:
-    if summary.levels:
-        more = ", …" if len(summary.levels) > _LISTED_LEVELS else ""
-        return (
-            f"{counted(len(summary.levels), 'level')}: {', '.join(map(quoted, summary.levels[:_LISTED_LEVELS]))}{more}"
-        )
-    if summary.min is None or summary.max is None:
-        return "no values"
-    if summary.kind == "date":
-        return f"{date_text(summary.min)} to {date_text(summary.max)}"
-    return f"mean {show(summary.mean)}, sd {show(summary.sd)}, {show(summary.min)} to {show(summary.max)}"

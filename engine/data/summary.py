@@ -7,8 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Ints
-from .column import Kind, sorted_levels
+from ..files.cells import quoted
+from ..formatting import counted, show
+from .column import Kind, date_text, sorted_levels
 from .dataset import DELETED, Dataset
+
+_LISTED_LEVELS = 5
 
 
 @dataclass(frozen=True)
@@ -52,3 +56,16 @@ def blank_rows(data: Dataset, names: Iterable[str]) -> Ints:
     for name in names:
         blank |= np.isnan(data[name].values.to_array())
     return np.flatnonzero(blank & (data.flags.to_array() < DELETED))
+
+
+def in_words(summary: ColumnSummary) -> str:
+    if summary.levels:
+        more = ", …" if len(summary.levels) > _LISTED_LEVELS else ""
+        return (
+            f"{counted(len(summary.levels), 'level')}: {', '.join(map(quoted, summary.levels[:_LISTED_LEVELS]))}{more}"
+        )
+    if summary.min is None or summary.max is None:
+        return "no values"
+    if summary.kind == "date":
+        return f"{date_text(summary.min)} to {date_text(summary.max)}"
+    return f"mean {show(summary.mean)}, sd {show(summary.sd)}, {show(summary.min)} to {show(summary.max)}"

@@ -31,8 +31,10 @@ def read_table(path: Path, options: ReadOptions = AUTOMATIC) -> Reading:
     return _read_text(source, replace(options, sheet=None, encoding=encoding), notes)
 
 
-def read_pasted(text: str) -> Reading:
-    return _read_text(Source(tidy_lines(text.encode(errors="replace"))), AUTOMATIC, [])
+def read_pasted(text: str, options: ReadOptions = AUTOMATIC) -> Reading:
+    return _read_text(
+        Source(tidy_lines(text.encode(errors="replace"))), replace(options, sheet=None, encoding=None), []
+    )
 
 
 def _read_workbook(raw: bytes, options: ReadOptions) -> Reading:
