@@ -21,8 +21,9 @@ class _Commands(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="replace")
+        settings["standalone_mode"] = False
         try:
-            sys.exit(super().main(*args, **settings | {"standalone_mode": False}))
+            sys.exit(super().main(*args, **settings))
         except click.Abort:
             sys.exit(INTERRUPTED)
         except click.UsageError as error:

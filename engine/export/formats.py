@@ -38,5 +38,14 @@ FORMATS = {
         Format("text", "Summary", ".txt", "text", "The equation, coefficients and metrics as plain text.", True),
         Format("json", "JSON model", ".json", "saved_model", "Every figure, and all that prediction needs.", True),
         Format("csv", "CSV coefficients", ".csv", "coefficients", "A row for each term, with every digit."),
+        Format(
+            "xlsx", "Excel workbook", ".xlsx", "workbook", "The tables, and a sheet that predicts as you type.", True
+        ),
+        Format("excel-formula", "Spreadsheet formula", ".txt", "spreadsheet", "For Excel, LibreOffice or Sheets."),
+        Format("python", "Python function", ".py", "python", "predict(row), with nothing to install."),
+        Format("sql", "SQL query", ".sql", "sql", "Predicts each row of a table named data."),
+        Format("script", "Script to refit", ".py", "script", "Fits the same model in statsmodels or scikit-learn."),
+        Format("latex", "LaTeX", ".tex", "latex", "The equation and tables, to paste into a paper."),
+        Format("html", "HTML report", ".html", "report", "One page with the tables, plots and checks.", True),
     )
 }

@@ -1,6 +1,6 @@
 """What the formats print: a measured fit, its tables, and where it came from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from ..problems import Problem
 from ..stats.cross_validation import Curve, fold_errors
 from ..stats.summary import ModelTable, model_table
 from ..stats.terms import Term, term_table
+from ..views.settings import ViewSettings
 
 if TYPE_CHECKING:
     from ..stats.checks import Check
@@ -35,6 +36,7 @@ class Results:
     reading_problems: tuple[Problem, ...] = ()
     with_checks: bool = False
     with_cross_validation: bool = False
+    view: ViewSettings = field(default_factory=ViewSettings)  # for the report's first plot
 
     @property
     def problems(self) -> tuple[Problem, ...]:

@@ -8,14 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from .. import __version__, limits
-from ..data.column import exact_text
 from ..files import problems
 from ..files.records import from_record, to_record
 from ..model.design import Design, Feature
 from ..model.model import Model
 from ..problems import SlopewiseError
-from ..stats.describe import equation, notes
-from ..stats.terms import estimates
+from ..stats.describe import notes
+from .equation import exact_equation
 from .formats import Export
 from .results import Results
 
@@ -65,7 +64,7 @@ def render(results: Results) -> Export:
         "source": results.source.encode(errors="replace").decode(),  # a file's name need not be valid text
         "target": fit.design.target.name,
         "positive_class": fit.design.target.levels[1] if fit.design.is_logistic else None,
-        "equation": equation(fit.design, estimates(fit), exact_text),
+        "equation": exact_equation(fit),
         "terms": results.terms,
         "metrics": results.metrics,
         "alpha": fit.alpha,
@@ -104,7 +103,8 @@ def load_model(path: Path) -> Model:
         )
     saved = from_record(_File, record).model
     root = None if saved.covariance_root is None else np.array(saved.covariance_root)
-    return Model(**vars(saved) | {"coefficients": np.array(saved.coefficients), "covariance_root": root})
+    inference = saved.residual_variance, saved.degrees_of_freedom, saved.confidence
+    return Model(saved.design, np.array(saved.coefficients), root, *inference, saved.ranges)
 
 
 def _not_a_model(path: Path) -> SlopewiseError:

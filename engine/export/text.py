@@ -6,7 +6,9 @@ from collections.abc import Iterable
 
 from ..stats.describe import equation, model_name
 from ..stats.terms import estimates
+from .equation import exact_equation
 from .formats import Export
+from .formula import formula_of
 from .results import Results
 from .tables import Table, coefficient_table, metric_table, remarks
 
@@ -17,11 +19,13 @@ STARS = (("***", 0.001), ("**", 0.01), ("*", 0.05), (".", 0.1))
 
 def render(results: Results) -> Export:
     fit = results.fit
+    cancels = fit.design.width <= MOST_TERMS and formula_of(fit).is_centred
     sections = [
         _wrapped(
             [f"Model: {model_name(fit.document.spec, fit.alpha)}", f"Data:  {results.source}, {results.rows_used}"]
         ),
         _wrapped([equation(fit.design, estimates(fit), most_terms=MOST_TERMS)]),
+        _wrapped([f"Raw powers lose digits here. To calculate, use {exact_equation(fit)}"] if cancels else []),
         _coefficients(results),
         _aligned(metric_table(results)),
         _checks(results) if results.with_checks else [],
@@ -47,10 +51,13 @@ def _coefficients(results: Results) -> list[str]:
 
 
 def _checks(results: Results) -> list[str]:
+    from ..stats.checks import STATUS_WORDS
+
     lines = ["Checks"]
     for check in results.checks:
-        lines += _wrapped([f"{check.title}: {check.status}"], "  ")
-        lines += _wrapped([f"{check.verdict} {check.statistic}"], "    ")
+        figures = f" ({check.statistic})" if check.statistic else ""
+        lines += _wrapped([f"{check.title}: {STATUS_WORDS[check.status]}{figures}"], "  ")
+        lines += _wrapped([f"{check.verdict} {check.advice if check.is_alarm else ''}"], "      ")
     return lines
 
 

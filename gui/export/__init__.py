@@ -1,0 +1,1 @@
+"""The Export dialog, and the exports that need Qt: pictures of charts, and PDF."""

@@ -1,0 +1,60 @@
+"""A chart as PNG or SVG, as it stands on screen, with the labels that lie over it."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QBuffer, QPoint
+from PySide6.QtGui import QImage, QPaintDevice, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QWidget
+
+from ..plot.chart import Chart
+
+PNG_SCALE = 3
+INCHES_IN_METRE = 39.37
+
+
+def visible_charts(window: QWidget) -> list[Chart]:
+    """The largest first."""
+    charts = [chart for chart in window.findChildren(Chart) if chart.isVisible()]
+    return sorted(charts, key=lambda chart: -chart.width() * chart.height())
+
+
+def chart_image(chart: Chart) -> QImage:
+    image = QImage(chart.size() * PNG_SCALE, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(PNG_SCALE)
+    _paint(chart, image)
+    # Only now, or text would be scaled twice. Documents will place the picture at its size on screen.
+    image.setDotsPerMeterX(dots := round(chart.logicalDpiX() * PNG_SCALE * INCHES_IN_METRE))
+    image.setDotsPerMeterY(dots)
+    return image
+
+
+def png(chart: Chart) -> bytes:
+    return written(lambda buffer: chart_image(chart).save(buffer, "PNG"))  # type: ignore[call-overload]
+
+
+def svg(chart: Chart) -> bytes:
+    def write(buffer: QBuffer) -> None:
+        generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, Tiny, cannot clip
+        generator.setOutputDevice(buffer)
+        generator.setResolution(chart.logicalDpiX())  # at any other, the axes and the data part company
+        generator.setSize(chart.size())
+        generator.setViewBox(chart.rect())
+        generator.setTitle(html.escape(chart.accessibleName()))
+        generator.setDescription("Made with Slopewise")
+        _paint(chart, generator)
+
+    return written(write)
+
+
+def written(write: Callable[[QBuffer], object]) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    write(buffer)
+    return bytes(buffer.data().data())
+
+
+def _paint(chart: Chart, device: QPaintDevice) -> None:
+    with QPainter(device) as painter:
+        QWidget.render(chart, painter, QPoint())  # QGraphicsView's own `render` would leave out child widgets
