@@ -13,7 +13,8 @@ class Whole(QSpinBox):
     def __init__(
         self, name: str, lowest: int, highest: int, changed: Callable[[int], object], suffix: str = ""
     ) -> None:
-        super().__init__(minimum=lowest, maximum=highest, suffix=suffix, keyboardTracking=False)
+        super().__init__(minimum=lowest, maximum=highest, suffix=suffix)
+        self.setKeyboardTracking(False)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumWidth(56)
@@ -32,7 +33,9 @@ class Slider(QSlider):
     """`changed` gets the value and a token for the drag, by which its steps merge into one undo."""
 
     def __init__(self, name: str, lowest: int, highest: int, changed: Callable[[int, object], object]) -> None:
-        super().__init__(Qt.Orientation.Horizontal, minimum=lowest, maximum=highest, pageStep=max(1, highest // 20))
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(lowest, highest)
+        self.setPageStep(max(1, highest // 20))
         self.setAccessibleName(name)
         self._drag = object()
         self.sliderPressed.connect(self._begin_drag)

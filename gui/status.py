@@ -28,7 +28,7 @@ class Status(QStatusBar):
         self._rows.setIndent(6)
         self._progress.setFixedSize(140, 10)
         self._progress.setAccessibleName("Progress")
-        self._cancel = button("Cancel", lambda: self._job and workspace.runner.stop(self._job))
+        self._cancel = button("Cancel", self._stop)
         self.addWidget(self._rows, 1)
         for widget in (self._activity, self._progress, self._cancel):
             self.addPermanentWidget(widget)
@@ -40,6 +40,10 @@ class Status(QStatusBar):
         for signal in (workspace.fit_changed, workspace.selection_changed):
             signal.connect(self._show_rows)
         self._show_progress()
+
+    def _stop(self) -> None:
+        if self._job:
+            self._workspace.runner.stop(self._job)
 
     def _show_rows(self) -> None:
         fit, selected = self._workspace.fit, len(self._workspace.selection)

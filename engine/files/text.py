@@ -1,20 +1,15 @@
 """Stage 1: a file's bytes become UTF-8 text."""
 
 import codecs
-import io
 import re
 from pathlib import Path
 
-import numpy as np
-
 from .. import limits
 from ..problems import Problem, SlopewiseError
-from ..progress import checkpoint
 from . import problems
 
 _DETECTED = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 _HEAD_BYTES = 1 << 16
-_STEP_BYTES = 1 << 20
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 _MARKUP = re.compile(rb'\s*(<(!doctype|\?xml|html|table)|\{\s*"|\[\s*[{\[]|%PDF)', re.IGNORECASE)
 
@@ -49,11 +44,11 @@ def read_bytes(path: Path) -> bytes:
 
 def decode(raw: bytes, path: Path, chosen: str | None) -> tuple[Source, str, list[Problem]]:
     """The text as UTF-8, the encoding that it was in, and a notice if that was a guess."""
-    evidence = _past_ascii(raw)
-    encoding = chosen or (_detect(evidence, raw.endswith(evidence)) if evidence else "utf-8")
+    plain = not chosen and raw.isascii()  # then there is nothing to decode
+    encoding = "utf-8" if plain else chosen or _detect(raw)
     try:
         encoding = codecs.lookup(encoding).name
-        text = raw if encoding == "utf-8" and not evidence else _as_utf8(raw, encoding)
+        text = raw if plain else raw.decode(encoding).encode()
     except (LookupError, ValueError) as error:
         raise SlopewiseError(
             "bad-encoding",
@@ -71,36 +66,13 @@ def decode(raw: bytes, path: Path, chosen: str | None) -> tuple[Source, str, lis
     return source, encoding, [guessed] if encoding == "cp1252" and not chosen else []
 
 
-def _past_ascii(raw: bytes) -> bytes:
-    """The text around the first byte that is not ASCII, wherever that is. ASCII reads the same in every encoding
-    on offer, and showing chardet all of a large file would take longer than parsing it."""
-    octets = np.frombuffer(raw, np.uint8)
-    for start in range(0, len(raw), _STEP_BYTES):
-        if (part := octets[start : start + _STEP_BYTES]).max() > 127:
-            first = start + int(np.argmax(part > 127))
-            return raw[max(0, first - _HEAD_BYTES) : first + _HEAD_BYTES]
-    return b""
+def _detect(raw: bytes) -> str:
+    import chardet  # slow to import
 
-
-def _detect(evidence: bytes, is_last: bool) -> str:
-    import chardet  # most tables are ASCII and need not wait for it
-
-    # Without a line end, a last accented letter passes for UTF-8 that was cut short.
-    ended = evidence + b"\n\n" if is_last else evidence
-    encoding = chardet.detect(ended, max_bytes=len(ended), include_encodings=_DETECTED)["encoding"]
+    encoding = chardet.detect(raw, max_bytes=len(raw), include_encodings=_DETECTED)["encoding"]
     if encoding is None:
         raise problems.not_a_table("a binary or compressed file")
     return encoding
-
-
-def _as_utf8(raw: bytes, encoding: str) -> bytes:
-    "".encode(encoding)  # refuses codecs that are not for text, such as zip
-    text = io.BytesIO()
-    for part in codecs.iterdecode((raw[at : at + _STEP_BYTES] for at in range(0, len(raw), _STEP_BYTES)), encoding):
-        checkpoint()
-        if encoding != "utf-8":
-            text.write(part.encode())
-    return raw if encoding == "utf-8" else text.getvalue()
 
 
 def tidy_lines(text: bytes) -> bytes:

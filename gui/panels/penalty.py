@@ -28,8 +28,8 @@ class PenaltyPanel(Panel):
             "Error against", self._choose, [("Error against alpha", True), ("Error against degree", False)]
         )
         self._against.setMinimumContentsLength(16)
-        self._best = button("", lambda: self._tuning and self._set(self._tuning.curve.best))
-        self._simplest = button("", lambda: self._tuning and self._set(self._tuning.curve.one_standard_error))
+        self._best = button("", partial(self._take_mark, best=True))
+        self._simplest = button("", partial(self._take_mark, best=False))
         self._simplest.setToolTip("The simplest model whose error is within one standard error of the best.")
         self._errors, self._paths = ErrorChart(theme, "Cross-validated error"), PathChart(theme, "Coefficient paths")
         bar, charts, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
@@ -71,6 +71,10 @@ class PenaltyPanel(Panel):
         if of_alpha and self.workspace.spec.penalty == "none":
             self.workspace.set_spec("Use ridge", replace(self.workspace.spec, penalty="ridge"))
         self.refresh()
+
+    def _take_mark(self, best: bool) -> None:
+        if self._tuning:
+            self._set(self._tuning.curve.best if best else self._tuning.curve.one_standard_error)
 
     def _set(self, setting: float, drag: object = None) -> None:
         spec = self.workspace.spec

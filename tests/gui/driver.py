@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, 
 from engine.data.dataset import Dataset
 from engine.data.document import Document
 from engine.data.spec import ModelSpec
+from engine.samples import SAMPLES
 
 LEFT, RIGHT, PLAIN = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.KeyboardModifier.NoModifier
 
@@ -97,3 +98,22 @@ class Driver:
             midway()
         QTest.mouseRelease(chart.viewport(), LEFT, modifier, last)
         self.settle()
+
+    def shows(self, colour, x, y, reach=2, everywhere=False):
+        """Whether the theme's `colour` is painted on the scatter within `reach` pixels of a data position."""
+        scatter = self.find("scatter")
+        image, wanted = scatter.viewport().grab().toImage(), self.window.theme.colour(colour).getRgb()
+        at, near = (scatter.to_pixels(x, y) * image.devicePixelRatio()).toPoint(), range(-reach, reach + 1)
+        found = [image.pixelColor(at + QPoint(across, down)).getRgb() for across in near for down in near]
+        gaps = [max(abs(have - want) for have, want in zip(pixel, wanted, strict=True)) for pixel in found]
+        return max(gaps) < 3 if everywhere else min(gaps) < 40
+
+    def figures(self, name):
+        """A table of figures as shown: each row's first cell, to the rest."""
+        table = self.find(name)
+        columns = range(table.columnCount())
+        rows = [[table.item(row, column).text() for column in columns] for row in range(table.rowCount())]
+        return {first: rest for first, *rest in rows}
+
+    def open_sample(self, name):
+        self.open(next(sample for sample in SAMPLES if sample.name == name).build())
