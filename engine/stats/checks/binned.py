@@ -9,8 +9,8 @@ from .plot import Band, Plot, level_line
 from .subject import Subject
 
 MEANING = (
-    "The log-odds have the right shape. Each point averages rows of like probability; "
-    "they should show no pattern, and about 95% should lie within the band."
+    "Each point averages rows of like probability. If the log-odds have the right shape, "
+    "the points show no pattern, and about 95% lie within the band."
 )
 # The score statistic per row. A 0 or 1 is mostly noise, so a smaller share matters than for a linear model.
 DOUBTFUL_SHARE, FAILED_SHARE = 0.005, 0.03

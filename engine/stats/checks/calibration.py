@@ -13,7 +13,7 @@ from .plot import Band, Line, Plot
 from .remedies import raise_degree
 from .subject import Subject
 
-MEANING = "Of the rows given a probability of 70%, about 70% are positive. The points should lie along the line."
+MEANING = "Of the rows given a probability of 70%, about 70% should be positive: the points then lie along the line."
 GROUPS = 10
 # The mean gap between observed share and probability, over the share of the rarer class.
 DOUBTFUL_GAP, FAILED_GAP = 0.04, 0.1
@@ -24,7 +24,7 @@ def check(subject: Subject) -> Check:
     expected, observed = groups.probability, groups.probability + groups.residual
     band = Band(expected, np.maximum(expected - groups.margin, 0), np.minimum(expected + groups.margin, 1))
     ends = expected[[0, -1]]
-    plot = Plot("fitted probability", "observed share", expected, observed, lines=(Line(ends, ends),), band=band)
+    plot = Plot("fitted probability", "observed", expected, observed, lines=(Line(ends, ends),), band=band)
     gap = float(np.abs(groups.residual) @ groups.counts) / subject.count
     evidence = _hosmer_lemeshow(subject, groups, gap)
     figures = {"hosmer_lemeshow": evidence.record}

@@ -16,7 +16,7 @@ from .plot import HeatMap, Plot
 from .subject import Subject
 
 MEANING = (
-    "No predictor repeats what the others say. A VIF of 10 means that the overlap makes a coefficient's variance "
+    "A VIF of 10 means that overlap with other predictors makes a coefficient's variance "
     "10 times larger. Strong colours off the diagonal mark the pairs that overlap."
 )
 DOUBTFUL_VIF, FAILED_VIF = 5.0, 10.0

@@ -10,7 +10,7 @@ from .plot import level_line, smoother
 from .subject import Subject
 
 MEANING = (
-    "One row's error says nothing of the next one's. The residuals should show no runs or waves. "
+    "If one row's error says nothing of the next one's, the residuals show no runs or waves. "
     "This means something only if the rows are in a real order, such as time."
 )
 # The correlation of neighbouring residuals.
@@ -20,7 +20,7 @@ EXACT_MOMENT_CELLS = 500_000
 
 
 def check(subject: Subject) -> Check:
-    rows, residuals = subject.table.ids + 1.0, subject.residuals
+    rows, residuals = (subject.table.ids + 1).astype(np.float64), subject.residuals
     at = subject.shown(residuals)
     lines = (level_line(rows), *smoother(rows, residuals))
     plot = subject.scatter("row", "residual", at, rows[at], residuals[at], *lines)

@@ -18,7 +18,7 @@ from .plot import Line, Plot, level_line
 from .subject import Subject, largest
 
 MEANING = (
-    "No single row decides the fit. Leverage is how unusual a row's predictors are, and Cook's distance how far "
+    "Leverage is how unusual a row's predictors are, and Cook's distance how far "
     "the fit moves without it: beyond the dashed curves it exceeds 0.5. Select a point to see the fit without it."
 )
 DOUBTFUL_COOK, FAILED_COOK = 0.5, 1.0
@@ -41,6 +41,8 @@ def check(subject: Subject) -> Check:
         "max_leverage_row": levered_row,
     }
     statistic = f"Largest Cook's D = {show(cook, 2)}, leverage = {show(leverage, 2)}" if distant_row else ""
+    if leverage >= FULL_LEVERAGE:  # that row has no Cook's distance, and the others' would mislead
+        statistic = "Largest leverage = 1"
     found = Check("influence", "Influence", MEANING, _plot(subject, most_distant), {"influence": figures}, statistic)
     high = max(HIGH_LEVERAGE, 3 * table.parameters / subject.count)
     status: Status

@@ -9,7 +9,7 @@ from .remedies import log_predictor, log_target, raise_degree
 from .reset import reset
 from .subject import Subject
 
-MEANING = "The model has the right shape. The residuals should scatter evenly about zero, with a flat trend."
+MEANING = "If the model has the right shape, the residuals scatter evenly about zero, with a flat trend."
 # The share of the squared residuals that a curve would remove.
 DOUBTFUL_SHARE, FAILED_SHARE = 0.01, 0.1
 

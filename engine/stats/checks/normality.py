@@ -11,7 +11,7 @@ from .plot import Band, Line, Plot
 from .remedies import log_target
 from .subject import Subject, largest
 
-MEANING = "The errors follow a bell curve. The points should lie along the line, and about 95% within the band."
+MEANING = "If the errors follow a bell curve, the points lie along the line, about 95% of them within the band."
 # Shapiro-Wilk's p-value is accurate up to this many rows.
 MOST_SHAPIRO_ROWS = 5000
 # The larger of |skewness| and half of |excess kurtosis|.
@@ -56,7 +56,8 @@ def _shape(centred: Floats) -> tuple[float, float]:
     """Skewness and excess kurtosis."""
     squares = centred * centred
     variance = float(squares.mean())
-    return squares @ centred / len(centred) / variance**1.5, squares @ squares / len(centred) / variance**2 - 3
+    third, fourth = float(squares @ centred) / len(centred), float(squares @ squares) / len(centred)
+    return third / variance**1.5, fourth / variance**2 - 3
 
 
 def _tests(centred: Floats, skewness: float, kurtosis: float) -> tuple[Evidence, Evidence]:

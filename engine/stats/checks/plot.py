@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...views.frame import Extent, Frame, inside, padded
 
 SMOOTHER_BINS = 120
 SMOOTHER_SPAN = 0.6
@@ -47,18 +48,35 @@ class Plot:
     is_sample: bool = False  # whether rows were left out, to keep the plot small
 
     @property
-    def extent(self) -> tuple[float, float, float, float]:
-        """Left, right, bottom and top of a frame around all that is drawn."""
+    def extent(self) -> Extent:
+        """A frame around all that is drawn."""
         xs, ys = [self.x, *(line.x for line in self.lines)], [self.y, *(line.y for line in self.lines)]
         if self.band:
             xs, ys = [*xs, self.band.x], [*ys, self.band.lower, self.band.upper]
-        return (*_padded(np.concatenate(xs)), *_padded(np.concatenate(ys)))
+        return (*_around(np.concatenate(xs)), *_around(np.concatenate(ys)))
+
+    def positions(self, rows: Ints) -> Ints:
+        """Which of the points are among the sorted ids `rows`."""
+        if self.ids is None or not len(rows):
+            return rows[:0]
+        return np.flatnonzero(rows.take(np.searchsorted(rows, self.ids), mode="clip") == self.ids)
+
+    def rows_inside(self, box: Extent) -> Ints:
+        return np.empty(0, np.int64) if self.ids is None else np.sort(self.ids[inside(box, self.x, self.y)])
+
+    def row_near(self, x: float, y: float, frame: Frame, pixels: float) -> Ints:
+        """The nearest point's row, or no row if none is within `pixels`."""
+        if self.ids is None:
+            return np.empty(0, np.int64)
+        distances = np.hypot((self.x - x) / frame.pixel_size[0], (self.y - y) / frame.pixel_size[1])
+        nearest = np.argmin(distances, keepdims=True)
+        return self.ids[nearest[distances[nearest] <= pixels]]
 
 
-def _padded(values: Floats) -> tuple[float, float]:
-    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
-    margin = max(0.06 * (high - low), 1e-13 * abs(high)) if high > low else 0.1 * abs(high) or 1.0
-    return low - margin, high + margin
+def _around(values: Floats) -> tuple[float, float]:
+    low, high = float(values.min(initial=np.inf)), float(values.max(initial=-np.inf))
+    is_one_value = 0 <= high - low <= 1e-13 * abs(high)
+    return padded(low, low if is_one_value else high, 0.07)
 
 
 def level_line(x: Floats, height: float = 0.0) -> Line:

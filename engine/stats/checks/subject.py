@@ -39,7 +39,7 @@ class Subject:
     def positions(self, ids: Ints) -> Ints:
         """Where in the row table those of `ids` that were used lie."""
         found = np.minimum(np.searchsorted(self.table.ids, ids), self.count - 1)
-        return found[self.table.ids[found] == ids]
+        return np.compress(self.table.ids[found] == ids, found)
 
     @cached_property
     def span(self) -> Span | None:
@@ -84,7 +84,7 @@ class Subject:
         if not self.has_residuals:
             return "The fit passes through every point, so there are no errors to examine."
         if self.spare_rows < FEWEST_SPARE_ROWS:
-            each = " of each class" if self.fit.design.is_logistic else " more than the model has coefficients"
+            each = " of each class" if self.fit.design.is_logistic else " more rows than coefficients"
             return f"Too few rows to tell: it takes {FEWEST_SPARE_ROWS}{each}."
         return ""
 

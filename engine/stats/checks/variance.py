@@ -14,7 +14,7 @@ from .plot import smoother
 from .remedies import log_target
 from .subject import Subject
 
-MEANING = "The errors are as large in one place as in another. The trend of their size should be flat."
+MEANING = "If the errors are as large in one place as in another, the trend of their size is flat."
 # How much the error variance differs among rows: its standard deviation over its mean.
 DOUBTFUL_VARIATION, FAILED_VARIATION = 0.2, 0.5
 
@@ -22,9 +22,7 @@ DOUBTFUL_VARIATION, FAILED_VARIATION = 0.2, 0.5
 def check(subject: Subject) -> Check:
     fitted, sizes = subject.table.fitted, np.sqrt(np.abs(np.nan_to_num(subject.table.standardised)))
     at = subject.shown(fitted, sizes)
-    plot = subject.scatter(
-        subject.fitted_label, "√|std. residual|", at, fitted[at], sizes[at], *smoother(fitted, sizes)
-    )
+    plot = subject.scatter(subject.fitted_label, "√|std. resid.|", at, fitted[at], sizes[at], *smoother(fitted, sizes))
     evidence = breusch_pagan(subject)
     figures = {"breusch_pagan": evidence.record}
     found = subject.judged(
@@ -65,6 +63,6 @@ def breusch_pagan(subject: Subject) -> Evidence:
     if not slopes or totals[-1] < 1e-20 * count:  # nothing to vary with, or residuals all of one size
         return Evidence(0.0, 1.0, 0.0)
     explained = float(np.sum((totals[:-1] @ span.root) ** 2))
-    statistic = count * explained / totals[-1]
+    statistic = count * explained / totals[-1] if explained > 1e-26 * totals[-1] else 0.0  # else only rounding
     beyond_chance = max(explained - slopes * totals[-1] / count, 0)
     return Evidence(statistic, float(special.chdtrc(slopes, statistic)), math.sqrt(beyond_chance / count))
