@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Iterator
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
-from ..data.chunked import CHUNK_ROWS
+from ..data.chunked import CHUNK_ROWS, Chunked
 from .landscape import Landscape
+
+T = TypeVar("T", bound=np.generic)
 
 # Ids, the basis terms with a row for each id, and the anchored target.
 Batch = tuple[Ints, Floats, Floats]
@@ -37,12 +41,12 @@ def _gather(landscape: Landscape, places: Ints) -> Batch:
     ids = (np.array(rows.chunk_indexes)[:, None] * CHUNK_ROWS + places).ravel()
     ids = ids[ids < rows.data.size]
     picks = [places] * (len(rows.chunk_indexes) - 1) + [places[places < len(rows.data.flags.chunks[-1])]]
-    flags, *cells = (
-        np.concatenate([chunk[pick] for chunk, pick in zip(array.chunks, picks, strict=True)])
-        for array in (rows.data.flags, *(column.values for column in rows.columns))
-    )
-    values = rows.encode(cells)
-    kept = (flags == rows.flags) & np.isfinite(values).all(axis=0)
+
+    def picked(array: Chunked[T]) -> NDArray[T]:
+        return np.concatenate([chunk[pick] for chunk, pick in zip(array.chunks, picks, strict=True)])
+
+    values = rows.encode([picked(column.values) for column in rows.columns])
+    kept = (picked(rows.data.flags) == rows.flags) & np.isfinite(values).all(axis=0)
     if not kept.all():
         ids, values = ids[kept], values[:, kept]
     return ids, values[:-1].T @ landscape.basis.matrix, values[-1]

@@ -30,7 +30,7 @@ class Coordinates:
 
     def weights_of(self, model: Model) -> Floats:
         """The weights that give the same curve as `model`, whose design has the same shape."""
-        return self._recast(model.design, model.coefficients[None])[0]
+        return self._recast(model.design, model.coefficients[None]).ravel()
 
     def carry(self, earlier: "Coordinates", weights: Floats) -> Floats:
         """The same curves as the rows of `weights` gave in `earlier`."""
@@ -53,7 +53,8 @@ class Coordinates:
         for feature in self.design.features:
             powers += [feature.scale**power for power in range(1, feature.width + 1)]
         terms = self.basis.terms
-        return self.basis.matrix[terms].diagonal() / np.array(powers)[terms]
+        units: Floats = self.basis.matrix[terms].diagonal() / np.array(powers)[terms]
+        return units
 
     @cached_property
     def offsets(self) -> Floats:

@@ -16,7 +16,7 @@ def descend(fit: Fit, settings: SolverSettings, goal: Goal = IN_FULL) -> Fit:
     landscape = Landscape(fit, settings.scaled)
     run = Run(landscape, settings, goal=goal).finish()
     result, weights = standing(run), run.path[-1]
-    words = f"{result.text[0].lower()}{result.text[1:]} {result.advice.sentence if result.advice else ''}".strip()
+    words = f"{result.headline.lower()}. {result.detail} {result.advice.sentence if result.advice else ''}".strip()
     if run.ending == "diverged":
         raise SlopewiseError("diverged", f"{run.solver.title} {words}")
     total = landscape.loss.expand(weights).value * fit.count * (1 if fit.design.is_logistic else 2)

@@ -25,6 +25,11 @@ def why_scaling_is_needed(fit: Fit) -> str | None:
     return None
 
 
+def is_heavy(fit: Fit) -> bool:
+    """Whether laying out this fit's landscape takes more than a millisecond or two."""
+    return fit.design.width > 60 or (fit.design.is_logistic and fit.count > 200)
+
+
 class Landscape:
     """The objective over the terms that the exact fit kept. That fit is the yardstick: it says how far a run
     still is and how curved the ground is, but no solver is told where it lies."""
@@ -37,9 +42,9 @@ class Landscape:
         standard = fit.solution.basis if fit.alpha else _within(standardised(design, fit.moments), fit)
         self.basis = standard if scaled else _within(unscaled(design, terms), fit)
         self.coordinates = Coordinates(design, self.basis, scaled)
-        self.to_standard = np.eye(len(terms))
+        self.to_standard: Floats = np.eye(len(terms))
         if not scaled:
-            self.to_standard = np.linalg.solve(standard.matrix[terms], self.basis.matrix[terms])
+            self.to_standard = np.linalg.solve(standard.matrix[terms], self.basis.matrix[terms]).astype(float)
         penalty, sizes = Penalty.of(standard, fit.alpha, fit.document.spec.l1_share), self.to_standard.diagonal()
         self.penalty = Penalty(penalty.l1 * sizes, penalty.l2 * sizes**2)
         self.has_l1, self.has_l2 = bool(penalty.l1.any()), bool(penalty.l2.any())
@@ -63,6 +68,10 @@ class Landscape:
     @cached_property
     def lowest(self) -> float:
         return self.at_best.value + float(self.penalty.value(self.best))
+
+    @property
+    def is_noiseless(self) -> bool:
+        return self.lowest <= 1e-20 * self.unit**2
 
     @property
     def has_lowest_point(self) -> bool:

@@ -31,16 +31,15 @@ def refine(rows: Rows, root: Floats, coefficients: Floats) -> tuple[Pair, float]
 
 
 def _exact_values(rows: Rows) -> Pair:
-    """The blocks again, without the rounding in their differences and powers."""
-    design, blocks = rows.design, [rows.block(index) for index in rows.chunk_indexes]
-    high = np.concatenate([block.values for block in blocks], axis=1)
+    """The block again, without the rounding in its differences and powers."""
+    design, block = rows.design, rows.block(rows.chunk_indexes)
+    high = block.values
     low = np.zeros_like(high)
     starts = [*(place.start for place in design.places), design.width]
     for number, (feature, start) in enumerate(zip(design.columns, starts, strict=True)):
         if feature.is_dummies:
             continue
-        chunks = rows.columns[number].values.chunks
-        numbers = rows.numbers(number, np.concatenate([block.select(chunks[block.index]) for block in blocks]))
+        numbers = rows.numbers(number, block.select(rows.columns[number].values))
         low[start] = _two_sum(numbers, np.array(-feature.anchor))[1] / feature.scale
         for term in range(start + 1, start + feature.degree):
             product, error = _product(high[term - 1], _halves(high[term - 1]), high[start])

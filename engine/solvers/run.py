@@ -2,6 +2,7 @@
 
 import math
 import time
+from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -87,12 +88,23 @@ class Run:
     def ending(self) -> Ending | None:
         return self.points[-1].ending
 
-    def carried_to(self, landscape: Landscape, index: int) -> "Run":
-        """The walk as far as `index`, to go on from the same line on other ground of the same shape."""
+    @property
+    def is_heavy(self) -> bool:
+        """Whether drawing a pool of rows for it takes more than a few milliseconds."""
+        rows = self.landscape.fit.tally.rows
+        return self.batch_size is not None and len(rows.chunk_indexes) * len(rows.columns) > 600
+
+    def index_at(self, number: int) -> int:
+        """Of the last point kept within `number` steps."""
+        return bisect_right(self.points, number, key=lambda point: point.number) - 1
+
+    def carried_to(self, landscape: Landscape, number: int) -> "Run":
+        """The walk as far as step `number`, to go on from the same line on other ground of the same shape."""
+        index = self.index_at(number)
         kept = [0, *range(max(1, index - MOST_CARRIED), index + 1)]
         path = landscape.coordinates.carry(self.landscape.coordinates, self.path[kept])
         run = Run(landscape, self.settings, path[-1], self.goal)
-        last = replace(self.points[index], loss=run.points[0].loss, ending=None)
+        last = replace(self.points[index], number=number, loss=run.points[0].loss, ending=None)
         run.path, run.points = path, [*(self.points[each] for each in kept[:-1]), last]
         return run
 
@@ -150,7 +162,8 @@ class Run:
                 return "converged"
             if self.batch_size and excess <= (goal.loss_share if patient else CLOSE_LOSS) * landscape.lowest:
                 if landscape.is_estimated:
-                    excess = landscape.loss.expand(weights).value + landscape.penalty.value(weights) - landscape.lowest
+                    loss = landscape.loss.expand(weights).value + float(landscape.penalty.value(weights))
+                    excess = loss - landscape.lowest
                 if excess <= CLOSE_LOSS * landscape.lowest:
                     return "converged"
         return "far" if taken >= most else None

@@ -3,7 +3,9 @@
 import math
 from dataclasses import dataclass, replace
 
+from ..arrays import Floats
 from ..formatting import counted, show
+from .landscape import Landscape
 from .run import CLOSE_WEIGHTS, Ending, Run
 from .settings import SolverSettings
 
@@ -18,41 +20,50 @@ class Advice:
 @dataclass(frozen=True)
 class Standing:
     ending: Ending | None
-    text: str
+    headline: str
+    detail: str
     advice: Advice | None = None
 
 
 def standing(run: Run, index: int = -1) -> Standing:
-    point, weights, landscape = run.points[index], run.path[index], run.landscape
+    point, landscape = run.points[index], run.landscape
     steps = counted(point.number, "step")
     if point.ending == "diverged":
-        return Standing(point.ending, f"Diverged after {steps}: {_why_diverged(run)}.", _advice(run))
-    if landscape.distance(weights) <= CLOSE_WEIGHTS and landscape.has_lowest_point:
-        arrived = f"Converged in {steps}: this" if point.ending == "converged" else f"Step {point.number:,}: this"
-        return Standing(point.ending, f"{arrived} is the exact fit, to six digits.")
-    gap = loss_gap(float(landscape.excess(weights)), landscape.lowest, landscape.unit)
-    if not landscape.has_lowest_point:
-        gap = "the classes are separated, so the loss falls for ever and has no lowest point"
+        return Standing(point.ending, f"Diverged after {steps}", _why_diverged(run), _advice(run))
+    gap = _gap(landscape, run.path[index])
     if point.ending == "converged":
-        return Standing(point.ending, f"Converged in {steps}: {gap}.")
+        return Standing(point.ending, f"Converged in {steps}", gap)
     if point.ending == "far":
-        return Standing(point.ending, f"Not converged, still far after {steps}: {gap}.", _advice(run))
-    where = f"Step {point.number:,}, not there yet" if point.number else "At the start"
+        return Standing(point.ending, f"Not converged after {steps}", f"It is still far. {gap}", _advice(run))
+    headline = f"Step {point.number:,}" if point.number else "At the start"
     if run.ending == "diverged":
-        return Standing(None, f"{where}. This run will diverge: {_why_diverged(run)}.", _advice(run))
+        return Standing(None, f"{headline}: will diverge", _why_diverged(run), _advice(run))
     if run.ending == "far" and landscape.has_lowest_point:
         total = counted(run.points[-1].number, "step")
-        return Standing(None, f"{where}. This run will still be far after {total}.", _advice(run))
-    return Standing(None, f"{where}: {gap}.")
+        return Standing(None, headline, f"{gap} It will still be far after {total}.", _advice(run))
+    return Standing(None, headline, gap)
 
 
-def loss_gap(excess: float, lowest: float, unit: float) -> str:
-    if lowest <= 1e-20 * unit**2:
-        return f"the loss is {show(excess, 3)}, and the exact fit's is 0"
-    if excess >= lowest:
-        return f"the loss is {show(1 + excess / lowest, 3)} times the exact fit's"
-    share = 100 * excess / lowest
-    return f"the loss is {'under 0.0001' if share < 1e-4 else show(share, 2)}% above the exact fit's"
+def race_position(run: Run, number: int) -> str:
+    point = run.points[run.index_at(number)]
+    verdicts = {"converged": "done in", "diverged": "diverged at", "far": "still far at"}
+    if point.ending:
+        return f"{run.solver.title}: {verdicts[point.ending]} {point.number:,}"
+    return f"{run.solver.title}: {show(point.loss, 4)}"
+
+
+def _gap(landscape: Landscape, weights: Floats) -> str:
+    if not landscape.has_lowest_point:
+        return "The classes are separated, so the loss falls for ever and has no lowest point."
+    if landscape.distance(weights) <= CLOSE_WEIGHTS:
+        return "It matches the exact fit to six digits."
+    excess = float(landscape.excess(weights))
+    if landscape.is_noiseless:
+        return f"The loss is {show(excess, 3)}, and the exact fit's is 0."
+    if excess >= landscape.lowest:
+        return f"The loss is {show(1 + excess / landscape.lowest, 3)} times the exact fit's."
+    share = 100 * excess / landscape.lowest
+    return f"The loss is {'under 0.0001' if share < 1e-4 else show(share, 2)}% above the exact fit's."
 
 
 def _is_unstable(run: Run) -> bool:
@@ -61,8 +72,9 @@ def _is_unstable(run: Run) -> bool:
 
 def _why_diverged(run: Run) -> str:
     if run.rates and _is_unstable(run):
-        return f"the rate {show(run.rate, 3)} is above the stable limit, {show(run.rates.limit, 3)}"
-    return f"the rate {show(run.rate, 3)} is too large"
+        limit = show(run.rates.limit, 3)
+        return f"The rate {show(run.rate, 3)} is above the stable limit of {limit}, so the steps overshoot ever more."
+    return f"The rate {show(run.rate, 3)} is too large, so the steps overshoot."
 
 
 def _advice(run: Run) -> Advice | None:
@@ -75,9 +87,8 @@ def _advice(run: Run) -> Advice | None:
         return Advice("Turn scaling on", "Turn scaling on.", replace(settings, scaled=True, learning_rate=None))
     if overshoots:
         rate = show(run.rate / 10)
-        return Advice(
-            f"Use rate {rate}", f"Use a learning rate of {rate}.", replace(settings, learning_rate=float(rate))
-        )
+        lower = replace(settings, learning_rate=float(rate))
+        return Advice(f"Use rate {rate}", f"Use a learning rate of {rate}.", lower)
     if settings.solver == "newton" or not run.landscape.has_lowest_point:
         return None
     sentence = "The terms are nearly dependent, which makes a narrow valley: use Newton's method or the exact solver."

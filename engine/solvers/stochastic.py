@@ -22,6 +22,8 @@ def steps(setup: Setup, whole_batches: bool) -> Iterator[Step]:
     size = batch_size(landscape, setup.settings) if whole_batches else 1
     mean, ridge, shrink = landscape.fit.model.loss.mean, landscape.penalty.l2, landscape.shrink
     decay = max(min(setup.rate, 1 / landscape.curvatures[1]) * landscape.curvatures[0] / 2, 1 / LONGEST_HALVING)
+    if landscape.is_noiseless:
+        decay = 0.0  # every row pulls towards the same line, so there is no jitter to calm
     for pool in shuffled_pools(landscape, np.random.default_rng(setup.seed)):
         for ids, terms, target in _batches(pool, size):
             before, rate = weights, setup.rate / (1 + decay * number)

@@ -1,0 +1,200 @@
+"""The loss contours, on which every point is a line, with each run's path. A click or a drag sets the start."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath
+from PySide6.QtWidgets import QApplication, QGraphicsItem
+
+from engine.arrays import Floats
+from engine.solvers.coordinates import same_shape
+from engine.solvers.race import Race
+from engine.solvers.surface import Surface
+from engine.views.frame import Extent, Frame, inside
+
+from ..plot.chart import Chart
+from ..plot.layer import Layer, path_through
+from ..plot.legend import Entry, Legend
+from ..plot.markers import Marker, Shape
+from ..plot.scatter import ARROWS
+from ..theme import Theme
+from ..workspace import MY_LINE, Workspace
+from .player import Player
+from .trails import colour_of, draw_marker, draw_trail
+
+OUTLINES = {"ridge": "ridge's circle", "lasso": "lasso's diamond", "elastic-net": "elastic net's outline"}
+# The frame stays still under edits until it is this many times too large.
+SLACK = 3
+
+
+class Contours(Chart):
+    def __init__(self, workspace: Workspace, theme: Theme, player: Player) -> None:
+        super().__init__(theme, "Loss contours")
+        self.setObjectName("solver_contours")
+        self.setToolTip(
+            "Each point here is one line, and each ring joins lines of equal loss.\n"
+            "Click or drag, or use the arrow keys, to choose where descent starts."
+        )
+        self.viewport().setCursor(Qt.CursorShape.CrossCursor)
+        self.workspace, self.player = workspace, player
+        self._ground, self._paths, self.legend = _Ground(self, 10), _Paths(self), Legend(self)
+        self._ground.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self._needed: Extent = (0, 1, 0, 1)
+        self._dragging = False
+        self.box.sigResized.connect(self._fit_frame)
+        theme.changed.connect(self._ground.update)
+
+    def refresh(self) -> None:
+        race, before = self.player.race, self._ground.surface
+        surface = self._ground.surface = race.surface if race else None
+        self._paths.update()
+        if surface is not before:
+            self._ground.update()
+        if race is None or surface is None:
+            return
+        if not self._dragging:
+            self._keep_in_frame(race, before)
+        if surface is not before:
+            self.x_axis.describe(surface.labels[0])
+            self.y_axis.describe(surface.labels[1])
+            self.legend.show_entries(self._notes(surface))
+
+    def my_place(self, surface: Surface) -> Floats | None:
+        line, landscape = self.workspace.overlays.get(MY_LINE), surface.landscape
+        if line is None or not same_shape(line.model.design, landscape.fit.design):
+            return None
+        return surface.place(landscape.coordinates.weights_of(line.model))
+
+    def _notes(self, surface: Surface) -> list[Entry]:
+        landscape, notes = surface.landscape, []
+        if others := len(landscape.best) - len(surface.pair):
+            notes.append(Entry(f"{others:,} more held at best"))
+        if landscape.is_estimated:
+            notes.append(Entry(f"from {landscape.sample.shape[1]:,} rows"))
+        if surface.budget is not None:
+            is_band = landscape.fit.design.intercept and 0 in surface.pair
+            name = "penalty's band" if is_band else OUTLINES[landscape.fit.document.spec.penalty]
+            notes.append(Entry(name, self.theme.pen("warning", 1.5)))
+        return notes
+
+    def _keep_in_frame(self, race: Race, before: Surface | None) -> None:
+        surface = race.surface
+        mine = self.my_place(surface)
+        places = np.array([surface.best, surface.place(race.runs[0].path[0]), *([] if mine is None else [mine])])
+        hidden = not inside(self.view_frame().extent, places[:, 0], places[:, 1]).all()
+        if surface is before and not hidden:
+            return
+        needed, old = surface.extent(places), self._needed
+        ratios = [(old[at + 1] - old[at]) / (needed[at + 1] - needed[at]) for at in (0, 2)]
+        same_axes = before is not None and before.labels == surface.labels
+        if hidden or not same_axes or max(ratios) > SLACK or min(ratios) < 0.7:
+            self._needed = needed
+            self._fit_frame()
+
+    def _fit_frame(self) -> None:
+        left, right, bottom, top = self._needed
+        frame, across, up = self.view_frame(), (right - left) / 2, (top - bottom) / 2
+        if self._ground.surface and (aspect := self._ground.surface.aspect):
+            shape = aspect * frame.height / frame.width
+            across, up = max(across, up / shape), max(up, across * shape)
+        x, y = (left + right) / 2, (bottom + top) / 2
+        self.frame(x - across, x + across, y - up, y + up)
+        self._ground.update()
+
+    def _start_at(self, x: float, y: float) -> None:
+        if race := self.player.race:
+            frame = self.view_frame()
+            across, up = frame.pixel_size
+            x, y = (
+                min(max(x, frame.left + across), frame.right - across),
+                min(max(y, frame.bottom + up), frame.top - up),
+            )
+            self.player.set_start(race.landscape.model(race.surface.weights_at(x, y, race.runs[0].path[0])))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setFocus()
+        x, y = self.to_data(event.position())
+        on_plot = inside(self.view_frame().extent, np.array(x), np.array(y))
+        self._dragging = event.button() == Qt.MouseButton.LeftButton and bool(on_plot)
+        self.mouseMoveEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._dragging:
+            self._start_at(*self.to_data(event.position()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._dragging = False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (race := self.player.race) and event.key() in ARROWS:
+            x, y = race.surface.place(race.runs[0].path[0]).tolist()
+            (across, up), (right, above) = self.view_frame().pixel_size, ARROWS[event.key()]
+            self._start_at(x + 6 * across * right, y + 6 * up * above)
+        else:
+            event.ignore()
+
+
+class _Ground(Layer):
+    surface: Surface | None = None
+
+    def draw(self, painter: QPainter, frame: Frame) -> None:
+        if (surface := self.surface) is None:
+            return
+
+        def line(curve: Floats) -> QPainterPath:
+            return path_through(frame, curve[:, 0], curve[:, 1], "all")
+
+        theme, rings = self.theme, [line(curve) for curve in surface.curves]
+        if len(surface.pair) == 2:  # deeper in colour towards the lowest point
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            shade = theme.colour("points", 0.035)
+            for ring in rings[:7]:
+                painter.fillPath(ring, shade)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        pen = theme.pen("points", opacity=0.45)
+        pen.setWidthF(1)
+        for ring in rings:
+            painter.strokePath(ring, pen)
+        if surface.budget is not None:
+            painter.fillPath(line(surface.budget), theme.colour("warning", 0.1))
+            painter.strokePath(line(surface.budget), theme.pen("warning", 1.5))
+        if surface.touching is not None:
+            painter.strokePath(line(surface.touching), theme.pen("muted", style=Qt.PenStyle.DashLine))
+
+
+class _Paths(Layer):
+    def __init__(self, chart: Contours) -> None:
+        super().__init__(chart, height=20)
+        self._contours = chart
+
+    def draw(self, painter: QPainter, frame: Frame) -> None:
+        contours = self._contours
+        if (race := contours.player.race) is None:
+            return
+        surface, heads = race.surface, []
+        for run in reversed(race.runs):
+            places, index, colour = surface.place(run.path), run.index_at(contours.player.number), colour_of(race, run)
+            draw_trail(painter, frame, self.theme, places[index:], colour, ahead=True)
+            draw_trail(painter, frame, self.theme, places[: index + 1], colour, ahead=False)
+            heads.append((places[index], colour))
+        font = QApplication.font()
+        font.setPointSizeF(font.pointSizeF() * 0.85)
+        painter.setFont(font)
+        if contours.workspace.view.best_line and race.landscape.has_lowest_point:
+            self._mark(painter, frame, surface.best, "diamond", "fit", "best")
+        if (mine := contours.my_place(surface)) is not None:
+            self._mark(painter, frame, mine, "triangle", "mine", "my line")
+        self._mark(painter, frame, surface.place(race.runs[0].path[0]), "ring", "descent", "start")
+        for place, colour in heads:
+            draw_marker(painter, frame, Marker("disc", 4 * self.theme.scale, self.theme.colour(colour).rgba()), place)
+
+    def _mark(self, painter: QPainter, frame: Frame, place: Floats, shape: Shape, colour: str, name: str) -> None:
+        radius = (6.5 if shape == "ring" else 5) * self.theme.scale
+        draw_marker(painter, frame, Marker(shape, radius, self.theme.colour(colour).rgba()), place)
+        x, y = (float(each[0]) for each in frame.to_pixels(place[:1], place[1:]))
+        width, gap = painter.fontMetrics().horizontalAdvance(name), radius + 4
+        painter.setPen(self.theme.colour(colour))
+        left = x + gap if x + gap + width < frame.width else x - gap - width
+        painter.drawText(QPointF(left, y + painter.fontMetrics().ascent() / 3), name)

@@ -1,0 +1,32 @@
+"""Compact controls for the solver panel's two rows."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
+
+W = TypeVar("W", bound=QWidget)
+
+
+def described(widget: W, name: str, tip: str) -> W:
+    widget.setAccessibleName(name)
+    widget.setToolTip(tip)
+    return widget
+
+
+def tool_button(text: str, tip: str, clicked: Callable[[], object], name: str = "") -> QToolButton:
+    made = described(QToolButton(), text, tip)
+    made.setText(text)
+    made.setObjectName(name)
+    made.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def fill_row(row: QWidget, *stretched: tuple[QWidget, int]) -> None:
+    layout = QHBoxLayout(row)
+    layout.setContentsMargins(6, 3, 6, 3)
+    layout.setSpacing(5)
+    for widget, stretch in stretched:
+        layout.addWidget(widget, stretch)
