@@ -84,7 +84,7 @@ def _one_newton_step(previous: Fit, tally: Tally, changed: set[int], alpha: floa
         return None
     centre, sums = old.around
     for sign, rows in ((-1, previous.tally.rows), (1, tally.rows)):
-        if chunks := [index for index in changed if index in rows.chunk_indexes]:
+        if chunks := [range(index, index + 1) for index in changed if index in rows.chunk_indexes]:
             part = MeanLogLoss(rows, old.basis, tally.by_qr, chunks).sums(centre)[1]
             value, gradient = sums.value + sign * part.value, sums.gradient + sign * part.gradient
             sums = Expansion(value, gradient, sums.hessian + sign * part.hessian)

@@ -1,5 +1,6 @@
 """A fitted model: all that prediction needs, with no tie to the training data."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -59,17 +60,20 @@ class Model:
             scores: Floats = np.einsum("i,ij->j", self.coefficients, terms)
         return scores
 
+    def score_rows(self, data: Dataset) -> Floats:
+        return self._for_each_row(data, self.scores)
+
     def values(self, data: Dataset) -> Floats:
         """The prediction for every row id."""
-        rows = Rows(self.design, data, with_target=False)
-        scores = parallel_map(lambda index: self.scores(rows.encode(rows.cells(index))), rows.chunk_indexes)
-        return self.response(np.concatenate(scores))
+        return self.response(self.score_rows(data))
 
     def predict(self, data: Dataset) -> Prediction:
         """The prediction and its intervals for every row id."""
+        return Prediction(*self._for_each_row(data, self._bounds))
+
+    def _for_each_row(self, data: Dataset, of_terms: Callable[[Floats], Floats]) -> Floats:
         rows = Rows(self.design, data, with_target=False)
-        parts = parallel_map(lambda index: self._bounds(rows.encode(rows.cells(index))), rows.chunk_indexes)
-        return Prediction(*np.concatenate(parts, axis=1))
+        return np.concatenate(parallel_map(lambda batch: of_terms(rows.encode_chunks(batch)), rows.batches()), axis=-1)
 
     def _bounds(self, terms: Floats) -> Floats:
         scores = self.scores(terms)

@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..data.chunked import CHUNK_ROWS
 from ..parallel import parallel_map
+from ..progress import checkpoint
 from . import problems
 from .rows import Rows
 
@@ -113,8 +114,8 @@ class Tally:
 
 
 def _span_chunks(rows: Rows) -> int:
-    """Enough chunks to a span that the parts take at most an eighth of the data's memory."""
-    return math.ceil(8 * (rows.design.width + 1) ** 2 / (CHUNK_ROWS * len(rows.columns)))
+    """Enough chunks to a span that the parts take at most a quarter of the data's memory, and never under a batch."""
+    return max(rows.batch_length, math.ceil(4 * (rows.design.width + 1) ** 2 / (CHUNK_ROWS * len(rows.columns))))
 
 
 def _span_count(rows: Rows) -> int:
@@ -127,11 +128,14 @@ def _summaries(rows: Rows, by_qr: bool, spans: "range | list[int]") -> tuple[Flo
 
     def summarise(position: int) -> None:
         first = spans[position] * length
-        for index in rows.chunk_indexes[first : first + length]:
-            block = rows.block(index)
+        for batch in rows.batches(rows.chunk_indexes[first : first + length]):
+            checkpoint()
+            block = rows.block(batch)
             counts[position] += (block.values.shape[1], block.blank, block.unusable)
             if by_qr:
-                parts[position] = triangle(block.values.T if index == first else np.r_[parts[position], block.values.T])
+                parts[position] = triangle(
+                    block.values.T if batch[0] == first else np.r_[parts[position], block.values.T]
+                )
             else:
                 with np.errstate(over="ignore", invalid="ignore"):
                     parts[position] += np.dot(block.values, block.values.T)

@@ -45,16 +45,16 @@ class MeanSquaredLoss:
 
 
 class MeanLogLoss:
-    """A pass over `chunks` for each expansion. `careful` changes basis before multiplying rows together,
+    """A pass over `batches` for each expansion. `careful` changes basis before multiplying rows together,
     which an ill-conditioned design needs."""
 
-    def __init__(self, rows: Rows, basis: Basis, careful: bool, chunks: Sequence[int] | None = None) -> None:
+    def __init__(self, rows: Rows, basis: Basis, careful: bool, batches: Sequence[range] | None = None) -> None:
         self.rows, self.basis, self.careful = rows, basis, careful
-        self.chunks = rows.chunk_indexes if chunks is None else chunks
-        self._only = self._prepared(self.chunks[0]) if len(self.chunks) == 1 else None
+        self.batches = rows.batches() if batches is None else batches
+        self._only = self._prepared(self.batches[0]) if len(self.batches) == 1 else None
 
-    def _prepared(self, index: int) -> tuple[Floats, Floats]:
-        block = self.rows.block(index)
+    def _prepared(self, batch: range) -> tuple[Floats, Floats]:
+        block = self.rows.block(batch)
         return self.basis.matrix.T @ block.terms if self.careful else block.terms, block.target
 
     def sums(self, weights: Floats) -> tuple[int, Expansion]:
@@ -62,8 +62,8 @@ class MeanLogLoss:
         coefficients = weights if self.careful else self.basis.matrix @ weights
         size = len(coefficients)
 
-        def sum_chunk(index: int) -> Floats:
-            terms, target = self._only or self._prepared(index)
+        def sum_batch(batch: range) -> Floats:
+            terms, target = self._only or self._prepared(batch)
             score = np.dot(coefficients, terms)
             mean = LOG.mean(score)
             gradient = np.dot(terms, mean - target)
@@ -71,7 +71,7 @@ class MeanLogLoss:
             totals = (len(target), LOG.value(score, target).sum())
             return np.concatenate([totals, gradient, np.dot(weighted, weighted.T).ravel()])
 
-        sums = parallel_sum(sum_chunk, self.chunks)
+        sums = parallel_sum(sum_batch, self.batches)
         gradient, hessian = sums[2 : 2 + size], sums[2 + size :].reshape(size, size)
         if not self.careful:
             gradient, hessian = gradient @ self.basis.matrix, self.basis.matrix.T @ hessian @ self.basis.matrix

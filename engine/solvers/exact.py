@@ -103,7 +103,9 @@ def _logistic_path(
         if weights is None:
             weights = np.zeros(len(basis.terms))
             if large:
-                sample = MeanLogLoss(rows, basis, tally.by_qr, [range(index, index + 1) for index in rows.chunk_indexes[8::16]])
+                sample = MeanLogLoss(
+                    rows, basis, tally.by_qr, [range(index, index + 1) for index in rows.chunk_indexes[8::16]]
+                )
                 rough, outcome = _converge(sample, penalty, weights, 0.1)
                 weights = rough.weights + rough.next_jump if outcome == "converged" else weights
         step, outcome = _converge(loss, penalty, weights, CLOSE if large or penalty.l1.any() else CLOSE * 1e-4)

@@ -120,7 +120,7 @@ def _errors_from_moments(
     """One pass for all folds. None if some fold lacks a level or is ill-conditioned."""
 
     def products_by_fold(block: Block) -> Floats:
-        fold_of = block.select(dealt.chunks[block.index])
+        fold_of = block.select(dealt)
         grouped = block.values.take(np.argsort(fold_of, kind="stable"), axis=1, mode="clip")
         parts = np.split(grouped, np.cumsum(np.bincount(fold_of, minlength=folds))[:-1], axis=1)
         return np.array([part @ part.T for part in parts])

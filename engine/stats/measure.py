@@ -73,7 +73,8 @@ def _quality(model: Model, rows: Rows) -> tuple[Errors | Ranking | None, int, in
 
 def _ranges(rows: Rows) -> tuple[tuple[float, float], ...]:
     def extremes(block: Block) -> Floats:
-        cells = np.array(rows.cells(block.index)[:-1])
+        pieces = [column.values.chunks[index] for column in rows.columns[:-1] for index in block.chunks]
+        cells = np.concatenate(pieces).reshape(len(rows.columns) - 1, -1)
         cells = cells if block.kept is None else cells.compress(block.kept, axis=1)
         return np.array([np.fmin.reduce(cells, axis=1, initial=np.inf), np.fmax.reduce(cells, axis=1, initial=-np.inf)])
 

@@ -83,8 +83,7 @@ def boundary_distances(scene: Scene, model: Model, frame: Frame) -> Floats:
     Terms add up, so one row and one column of scores give them all."""
 
     def scores(*varying: Column) -> Floats:
-        rows = Rows(model.design, held_rows(model.design, scene.held, *varying), with_target=False)
-        return np.concatenate([model.scores(rows.encode(rows.cells(index))) for index in rows.chunk_indexes])
+        return model.score_rows(held_rows(model.design, scene.held, *varying))
 
     across = scores(_column(scene.x, np.linspace(frame.left, frame.right, max(2, round(frame.width)))))
     down = scores(_column(scene.y, np.linspace(frame.top, frame.bottom, max(2, round(frame.height)))))

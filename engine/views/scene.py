@@ -120,7 +120,7 @@ class Scene:
         coefficients, names = np.zeros(fit.design.width), set(self.held_names)
         for feature, place in fit.design.placed_features():
             coefficients[place] = fit.model.coefficients[place] if feature.name in names else 0
-        return replace(fit.model, coefficients=coefficients).scores(terms - rows.encode(rows.cells(0)))
+        return replace(fit.model, coefficients=coefficients).scores(terms - rows.encode_chunks(range(1)))
 
 
 def view_kinds(document: Document) -> list[ViewKind]:

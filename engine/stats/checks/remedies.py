@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from ...limits import MAX_DEGREE, MAX_TERMS
-from ...model.rows import Block
 from ...problems import Remedy
 from .subject import Subject
 
@@ -36,10 +35,7 @@ def log_predictor(subject: Subject) -> tuple[Remedy, ...]:
 
 
 def _is_positive(subject: Subject, column: int) -> bool:
-    chunks = subject.fit.tally.rows.columns[column].values.chunks
-    suspects = [index for index, chunk in enumerate(chunks) if np.any(chunk <= 0)]
-
-    def holds_none(block: Block) -> bool:
-        return not np.any(block.select(chunks[block.index]) <= 0)
-
-    return all(holds_none(subject.fit.tally.rows.block(index)) for index in suspects)
+    rows = subject.fit.tally.rows
+    values = rows.columns[column].values
+    suspects = (index for index, chunk in enumerate(values.chunks) if np.any(chunk <= 0))
+    return not any(np.any(rows.block(index).select(values) <= 0) for index in suspects)
