@@ -83,7 +83,7 @@ class Theme(QObject):
     def pen(
         self, name: str, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine, opacity: float = 1
     ) -> QPen:
-        pen: QPen = pg.mkPen(self.colour(name, opacity), width=width * self.scale, style=style)
+        pen: QPen = pg.mkPen(self.colour(name, opacity), width=width * self.scale, style=style, cosmetic=False)
         return pen
 
     def has_scheme(self, scheme: Scheme) -> bool:

@@ -50,6 +50,7 @@ class Driver:
         self.open(Document(Dataset.of_numbers(columns), ModelSpec.of(target, *predictors)))
 
     def run(self, command):
+        QApplication.processEvents()
         self.window.commands[command].trigger()
         self.settle()
 
