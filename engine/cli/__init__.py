@@ -10,6 +10,7 @@ from .. import __version__
 from ..problems import SlopewiseError
 from .fit import fit
 from .inspect import inspect
+from .launcher import install_launcher
 from .predict import predict
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -41,7 +42,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[fit, predict, inspect],
+    commands=[fit, predict, inspect, install_launcher],
     no_args_is_help=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )

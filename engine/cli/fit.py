@@ -21,11 +21,14 @@ from .reading import load, reading_options
 if TYPE_CHECKING:
     from ..fit import Fit
 
+# Written out, since importing the solvers would slow every launch. A test holds it to the catalogue.
+_SOLVER_HELP = "auto, which is exact, or one of gd, sgd, minibatch, momentum, adam, newton, coordinate."
+
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @model_options
-@click.option("--solver", default="auto", metavar="NAME", help="auto (exact), gd, sgd, minibatch, momentum or adam.")
+@click.option("--solver", default="auto", metavar="NAME", help=_SOLVER_HELP)
 @click.option("--learning-rate", type=float, metavar="R", help="Of an iterative solver.  [default: suits the data]")
 @click.option("--no-scale", is_flag=True, help="Descend on the raw columns.")
 @click.option("--checks", is_flag=True, help="Check the model's assumptions.")
@@ -73,7 +76,7 @@ def fit(
     if asked.seed is not None and not (has_folds or settings or spec.test_size):
         warn([Problem("unused-seed", "--seed changes nothing here. Add --test-size to split the rows.")])
     exported = chosen.render(Results(fitted, file.name, problems, checks, cross_validate))
-    warn([*fitted.problems])
+    warn(fitted.problems)
     if exported.note:
         click.echo(f"note: {exported.note}", err=True)
     with destination(output) as stream:
@@ -94,6 +97,10 @@ def _solver_settings(solver: str, learning_rate: float | None, no_scale: bool) -
 
     refuse_if(solver not in SOLVERS, f"There is no solver {quoted(solver)}. Choose from auto, {', '.join(SOLVERS)}.")
     refuse_if(learning_rate is not None and not 0 < learning_rate < math.inf, "--learning-rate must be above 0.")
+    refuse_if(
+        learning_rate is not None and SOLVERS[solver].rates is None,
+        f"--solver {solver} takes no learning rate. Leave --learning-rate out.",
+    )
     return SolverSettings(solver=solver, learning_rate=learning_rate, scaled=not no_scale)
 
 

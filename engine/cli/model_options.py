@@ -168,14 +168,11 @@ def _refuse_unused(document: Document, asked: ModelOptions) -> None:
     has_powers = any(each.ordinal or document.data[each.name].kind != "category" for each in spec.predictors)
     other_ratio = asked.l1_ratio is not None and spec.penalty != "elastic-net"
     for wrong, message in (
-        (asked.alpha is not None and not penalised, "--alpha needs a penalty. Add --penalty ridge or lasso"),
+        (asked.alpha is not None and not penalised, "--alpha needs a --penalty"),
         (other_ratio and not (penalised and asked.l1_ratio == spec.l1_share), "--l1-ratio needs --penalty elastic-net"),
-        (
-            asked.errors in ("HC1", "HC3") and penalised and spec.alpha != 0,
-            "--robust needs standard errors, and a penalised fit has none. Drop the penalty",
-        ),
+        (asked.errors in ("HC1", "HC3") and penalised and spec.alpha != 0, "--robust needs a fit with no penalty"),
         (asked.threshold is not None and not logistic, "--threshold needs --model logistic"),
         (asked.log_target and logistic, "--log-y needs --model linear"),
         ((asked.degree or 1) > 1 and spec.predictors and not has_powers, "--degree needs a numeric predictor"),
     ):
-        refuse_if(wrong, f"{message}. Or leave that option out.")
+        refuse_if(wrong, f"{message}. Change that, or leave the option out.")

@@ -12,11 +12,13 @@ from ..stats.metrics import Ranking
 from ..views.curves import curves
 from ..views.dimension import Dimension
 from ..views.frame import padded
-from ..views.scene import ROLES, TESTING, TRAINING, UNUSED, Scene, scene_of
+from ..views.held import held_text
+from ..views.scene import ROLES, TESTING, UNUSED, Scene, scene_of
 from ..views.settings import ViewSettings
 from .svg import FIT, LETTER, MUTED, POINTS, SERIES, TEST, TEXT, Axes, Canvas, shortened
 
 MOST_POINTS = 2000
+MOST_HELD = 8
 WIDE, HALF, SMALL = (720, 340), (400, 290), (330, 200)
 
 
@@ -33,9 +35,11 @@ def fit_figure(fit: Fit, view: ViewSettings) -> Figure:
     words = []
     if fit.model.covariance_root is not None:
         words.append(f"The shading is the {fit.model.confidence * 100:.10g}% confidence band.")
-    if scene.held_names:
-        moved = ", and each point is adjusted to match" if scene.kind == "adjusted" else ""
-        words.append(f"Other predictors are held fixed{moved}.")
+    if names := scene.held_names:
+        data = fit.document.data
+        held = [f"{name} = {held_text(data[name].kind, scene.held[name])}" for name in names[:MOST_HELD]]
+        subject = "Points are adjusted to" if scene.kind == "adjusted" else "The fit is drawn at"
+        words.append(f"{subject} {', '.join(held)}{', …' if len(names) > MOST_HELD else '.'}")
     return _scene_figure(fit, scene, WIDE, "The data and the fit", words)
 
 
@@ -88,7 +92,7 @@ def _scene_figure(fit: Fit, scene: Scene, size: tuple[int, int], title: str, wor
         group, role = divmod(style, ROLES)
         colour = MUTED if role == UNUSED else SERIES[group - 1] if group else TEST if role == TESTING else POINTS
         these = points[points.styles == style]
-        axes.points(these.x, these.y, colour, len(points), hollow=role != TRAINING)
+        axes.points(these.x, these.y, colour, len(points), hollow=role == UNUSED or (role == TESTING and group > 0))
     for present, remark in (
         (((roles == TESTING) & (groups > 0)).any(), "Hollow points are test rows."),
         ((roles == UNUSED).any(), "Grey points are not used."),
@@ -105,7 +109,7 @@ def _span(values: list[float]) -> tuple[float, float]:
 def check_figure(check: Check) -> Figure | None:
     plot = check.plot
     if plot.heat:
-        return Figure(_heat_map(plot.heat, check.title))
+        return Figure(_heat_map(plot.heat, check.title)) if len(plot.heat.names) > 1 else None
     if not len(plot.x):
         return None
     axes = Axes(SMALL, check.title, plot.extent, Dimension(plot.x_label), Dimension(plot.y_label))

@@ -41,8 +41,8 @@ FORMATS = {
         Format(
             "xlsx", "Excel workbook", ".xlsx", "workbook", "The tables, and a sheet that predicts as you type.", True
         ),
-        Format("excel-formula", "Spreadsheet formula", ".txt", "spreadsheet", "For Excel, LibreOffice or Sheets."),
-        Format("python", "Python function", ".py", "python", "predict(row), with nothing to install."),
+        Format("excel-formula", "Spreadsheet formula", ".txt", "spreadsheet", "One cell, for Excel or LibreOffice."),
+        Format("python", "Python function", ".py", "python", "A function predict(row), with nothing to install."),
         Format("sql", "SQL query", ".sql", "sql", "Predicts each row of a table named data."),
         Format("script", "Script to refit", ".py", "script", "Fits the same model in statsmodels or scikit-learn."),
         Format("latex", "LaTeX", ".tex", "latex", "The equation and tables, to paste into a paper."),

@@ -59,7 +59,8 @@ def number_in(feature: Feature, cell: str) -> str:
 
 def listed_lookup(cell: str, levels: str, values: str) -> str:
     """EXACT, since =, MATCH and VLOOKUP ignore case, and the last two take * and ? for wildcards."""
-    return f"IF(SUMPRODUCT(--EXACT({cell},{levels}))=1,SUMPRODUCT(EXACT({cell},{levels})*{values}),NA())"
+    matches = f'EXACT({cell}&"",{levels}&"")'  # over a list, LibreOffice's EXACT does not turn numbers into text
+    return f"IF(SUMPRODUCT(--{matches})=1,SUMPRODUCT({matches}*{values}),NA())"
 
 
 def _lookup(part: Part, cell: str) -> str:

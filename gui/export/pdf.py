@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QPainter,
     QPdfWriter,
     QPyTextObject,
+    QTextCursor,
     QTextDocument,
     QTextFormat,
 )
@@ -23,6 +24,8 @@ from .pictures import written
 # In the report's pixels.
 TEXT_WIDTH, MARGIN, FONT_SIZE = 726, 56, 13
 PAGE = QPageSize(QPageSize.PageSizeId.A4)
+NEW_PAGE = QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore
+LONGEST_KEPT = 0.65  # of a page, with the margins that the table runs through
 
 
 class _Plots(QPyTextObject):
@@ -59,6 +62,7 @@ def pdf(page: str, canvases: Sequence[Canvas]) -> bytes:
     document, paper, width = report_document(page, canvases), PAGE.sizePoints(), TEXT_WIDTH + 2 * MARGIN
     document.setDocumentMargin(MARGIN)
     document.setPageSize(QSizeF(width, width * paper.height() / paper.width()))
+    _keep_together(document)
 
     def write(buffer: QBuffer) -> None:
         writer = QPdfWriter(buffer)
@@ -68,3 +72,23 @@ def pdf(page: str, canvases: Sequence[Canvas]) -> bytes:
         document.print_(writer)
 
     return written(write)
+
+
+def _keep_together(document: QTextDocument) -> None:
+    """Start a new page for a short table that a page end would cut, and take its heading along."""
+    layout, page = document.documentLayout(), document.pageSize().height()
+    for table in document.rootFrame().childFrames():
+        before = document.findBlock(table.firstPosition() - 1)
+        has_heading = before.blockFormat().headingLevel() > 0
+        area = layout.frameBoundingRect(table)
+        top = layout.blockBoundingRect(before).top() if has_heading else area.top()
+        if top // page == area.bottom() // page or area.height() > page * LONGEST_KEPT:
+            continue
+        if has_heading:
+            heading = before.blockFormat()
+            heading.setPageBreakPolicy(NEW_PAGE)
+            QTextCursor(before).setBlockFormat(heading)
+        else:
+            form = table.frameFormat()
+            form.setPageBreakPolicy(NEW_PAGE)
+            table.setFrameFormat(form)

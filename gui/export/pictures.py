@@ -1,13 +1,15 @@
 """A chart as PNG or SVG, as it stands on screen, with the labels that lie over it."""
 
 import html
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QBuffer, QPoint
 from PySide6.QtGui import QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
+from ..plot.captions import ADD_HINT, SELECT_HINT
 from ..plot.chart import Chart
 
 PNG_SCALE = 3
@@ -45,7 +47,8 @@ def svg(chart: Chart) -> bytes:
         generator.setDescription("Made with Slopewise")
         _paint(chart, generator)
 
-    return written(write)
+    # Qt names one font, such as its alias "Sans Serif", and a viewer that lacks it would fall back on Times.
+    return re.sub(rb'(<(?:g|text) [^>]*font-family="[^"]*)', rb"\1, sans-serif", written(write))
 
 
 def written(write: Callable[[QBuffer], object]) -> bytes:
@@ -56,5 +59,15 @@ def written(write: Callable[[QBuffer], object]) -> bytes:
 
 
 def _paint(chart: Chart, device: QPaintDevice) -> None:
+    hints = [label for label in chart.findChildren(QLabel) if label.isVisible() and _is_hint(label.text())]
+    for label in hints:
+        label.hide()
     with QPainter(device) as painter:
         QWidget.render(chart, painter, QPoint())  # QGraphicsView's own `render` would leave out child widgets
+    for label in hints:
+        label.show()
+
+
+def _is_hint(text: str) -> bool:
+    """What to click has no place in a picture. The label may have cut it short."""
+    return any(hint.startswith(text.removesuffix("…")) for hint in (ADD_HINT, SELECT_HINT))
