@@ -7,6 +7,7 @@ import numpy as np
 from .data.document import Document
 from .data.spec import ModelSpec
 from .fit import Fit, assemble, check_rows, fixed_alpha
+from .model.basis import standardised
 from .model.learn import check_spec
 from .model.moments import Tally
 from .model.objective import Expansion, MeanLogLoss
@@ -82,12 +83,20 @@ def _one_newton_step(previous: Fit, tally: Tally, changed: set[int], alpha: floa
     same_penalty = (alpha, l1_share) == (previous.alpha, previous.document.spec.l1_share)
     if old.around is None or old.outcome != "converged" or not same_penalty or len(changed) > 2:
         return None
+    if alpha:  # the penalty acts on standardised terms, so it moves with their spread
+        basis = standardised(previous.design, tally.moments)
+        if not np.array_equal(basis.terms, old.terms):
+            return None
+        if np.abs(basis.matrix[basis.terms].diagonal() / old.basis.matrix[old.terms].diagonal() - 1).max() > 0.01:
+            return None
     centre, sums = old.around
     for sign, rows in ((-1, previous.tally.rows), (1, tally.rows)):
         if chunks := [range(index, index + 1) for index in changed if index in rows.chunk_indexes]:
             part = MeanLogLoss(rows, old.basis, tally.by_qr, chunks).sums(centre)[1]
             value, gradient = sums.value + sign * part.value, sums.gradient + sign * part.gradient
             sums = Expansion(value, gradient, sums.hessian + sign * part.hessian)
+    if (sums.hessian.diagonal() < old.around[1].hessian.diagonal() / 2).any():  # a row that held the fit has gone
+        return None
     penalty, count = Penalty.of(old.basis, alpha, l1_share), tally.moments.count
     weights = minimise_quadratic(sums.hessian / count, sums.gradient / count, penalty, centre)
     if np.linalg.norm(weights - centre) > 0.01:

@@ -34,6 +34,8 @@ class Moments:
         if not np.isfinite(products).all() or not products[0, 0]:
             return None
         sizes = np.sqrt(products.diagonal())
+        if ((sizes == 0) & products.any(axis=0)).any():  # squares that underflowed
+            return None
         divisors = np.where(sizes > 0, sizes, 1)
         correlations = products / np.outer(divisors, divisors)
         np.fill_diagonal(correlations, 1)

@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..data.edits import exclude_rows
 from ..model.basis import Basis, independent_terms, standardised, whitened
 from ..model.design import Design
 from ..model.moments import Moments, Tally
 from ..model.objective import Expansion, MeanLogLoss, MeanSquaredLoss
 from ..model.penalties import Penalty
+from ..model.rows import Rows
 from ..progress import checkpoint
 from .active_set import minimise_quadratic
 from .newton import NewtonStep, newton
@@ -24,6 +26,10 @@ Outcome = Literal["converged", "separated", "unconverged"]
 CLOSE = 1e-6
 # Up to this many chunks one more pass is cheap, and brings the standard errors to full precision too.
 FEW_CHUNKS = 32
+# A curvature of the mean log-loss, over whitened terms, so slight that the classes may be separated.
+FLAT = 1e-9
+# Log-odds on the right side past which a row no longer holds the fit in place.
+SURE = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,10 +115,36 @@ def _logistic_path(
                 rough, outcome = _converge(sample, penalty, weights, 0.1)
                 weights = rough.weights + rough.next_jump if outcome == "converged" else weights
         step, outcome = _converge(loss, penalty, weights, CLOSE if large or penalty.l1.any() else CLOSE * 1e-4)
-        weights = step.weights + step.next_jump if outcome == "converged" else step.weights
-        mean = step.expansion
-        sums = Expansion(count * mean.value, count * mean.gradient, count * mean.hessian)
-        yield logistic_solution(basis, penalty, weights, (step.weights, sums), outcome)
+        solution = _solution_at(step, outcome, basis, penalty, count)
+        weights = solution.weights
+        if not (penalty.l1 + penalty.l2).any() and np.linalg.eigvalsh(step.expansion.hessian).min(initial=1) < FLAT:
+            solution = _judged_by_unsure_rows(tally, solution, penalty)
+        yield solution
+
+
+def _solution_at(step: NewtonStep, outcome: Outcome, basis: Basis, penalty: Penalty, count: int) -> Solution:
+    weights, mean = step.weights + step.next_jump if outcome == "converged" else step.weights, step.expansion
+    sums = Expansion(count * mean.value, count * mean.gradient, count * mean.hessian)
+    return logistic_solution(basis, penalty, weights, (step.weights, sums), outcome)
+
+
+def _judged_by_unsure_rows(tally: Tally, solution: Solution, penalty: Penalty) -> Solution:
+    """The loss is flat in some direction. That is separation if the rows still in doubt leave a term free.
+    Otherwise a few far rows have distorted the basis, and one made from the rest finds the minimum."""
+    rows, design, coefficients = tally.rows, tally.rows.design, solution.coefficients
+    sure = rows.map(lambda block: block.ids[(coefficients @ block.terms) * (2 * block.target - 1) > SURE])
+    rest = Tally.of(Rows(design, exclude_rows(rows.data, np.concatenate(sure))))
+    terms, factor = independent_terms(design, rest.moments)
+    if len(terms) < len(solution.terms):
+        return replace(solution, root=None, outcome="separated")
+    basis = whitened(design, rest.moments, terms, factor)
+    loss = MeanLogLoss(rows, basis, careful=True)
+    starts = (
+        _converge(MeanLogLoss(rest.rows, basis, careful=True), penalty, np.zeros(len(terms)), CLOSE)[0].weights,
+        np.linalg.solve(basis.matrix[terms], coefficients[terms]).astype(float),
+    )
+    step, outcome = _converge(loss, penalty, min(starts, key=lambda start: loss.expand(start).value), CLOSE * 1e-4)
+    return _solution_at(step, outcome, basis, penalty, tally.moments.count)
 
 
 def logistic_solution(
