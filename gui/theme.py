@@ -62,9 +62,9 @@ def series(index: int) -> str:
 class Theme(QObject):
     changed = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, scheme: Scheme = "system") -> None:
         super().__init__(parent)
-        self.scheme: Scheme = "system"
+        self.scheme = scheme
         self.projector = False
         self._font = QFont(QApplication.font())
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.apply)

@@ -47,7 +47,7 @@ class ModelTable:
     test: Figures | None
 
 
-def model_table(fit: Fit) -> ModelTable:
+def model_table(fit: Fit, with_inference: bool = True) -> ModelTable:
     threshold, measures = fit.document.spec.threshold, fit.measures
     train: Figures
     if measures:
@@ -56,7 +56,8 @@ def model_table(fit: Fit) -> ModelTable:
         train = {"n": fit.count, "log_loss": fit.solution.total_loss / fit.count, "accuracy": None, "auc": None}
     else:
         train = _figures(training_errors(fit), threshold)
-    train |= _logistic_inference(fit) if fit.design.is_logistic else _linear_inference(fit)
+    if with_inference:
+        train |= _logistic_inference(fit) if fit.design.is_logistic else _linear_inference(fit)
     return ModelTable(train, _figures(measures.test, threshold) if measures and measures.test else None)
 
 

@@ -61,6 +61,11 @@ def _without_redundant(fit: Fit, raw: Floats) -> Floats:
     return raw
 
 
+def bare_terms(fit: Fit) -> list[Term]:
+    """The estimates alone."""
+    return list(map(Term, fit.design.term_names, map(defined, estimates(fit))))[fit.design.first_term :]
+
+
 def term_table(fit: Fit) -> list[Term]:
     from scipy import special  # slow to import, and not needed until p-values are
 

@@ -1,11 +1,14 @@
 """The headline figures and the coefficients, live."""
 
+from importlib import import_module
+
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QVBoxLayout
 
 from engine.fit import Fit
 from engine.formatting import UNDEFINED
 from engine.stats.summary import METRICS, ModelTable, model_table
-from engine.stats.terms import term_table
+from engine.stats.terms import bare_terms, term_table
 
 from ..theme import Theme
 from ..widgets import Label, Panel
@@ -28,8 +31,19 @@ class MetricsPanel(Panel):
         for title, table in (("Metrics", self._metrics), ("Coefficients", self._terms)):
             layout.addWidget(Label(title, bold=True))
             layout.addWidget(table)
+        self._has_scipy = False
+        QTimer.singleShot(0, self, self._load_scipy)
         workspace.opened.connect(self._forget)
         workspace.settings_changed.connect(self.invalidate)
+
+    def _load_scipy(self) -> None:
+        """It takes half as long to load as the whole window, so the first p-values follow a moment later."""
+
+        def loaded(_: object) -> None:
+            self._has_scipy = True
+            self.invalidate()
+
+        self.workspace.runner.submit("scipy", lambda: import_module("scipy.special"), loaded)
 
     def _forget(self) -> None:
         self._measured = None
@@ -42,7 +56,7 @@ class MetricsPanel(Panel):
             self._metrics.show_rows([[Cell(METRICS[key].label, METRICS[key].meaning), dash] for key in keys])
             self._terms.show_rows([[Cell(name), dash] for name in ("intercept", "slope")])
             return
-        table, colour = model_table(fit), "text" if fitter.is_current else "faint"
+        table, colour = model_table(fit, with_inference=False), "text" if fitter.is_current else "faint"
         self._measured = table if fit.measures else self._measured
         self._metrics.show_rows(metric_rows(fit, table, HEADLINE[fit.document.spec.family], colour, self._measured))
         self._terms.show_rows(self._term_rows(fit, colour))
@@ -50,6 +64,8 @@ class MetricsPanel(Panel):
     def _term_rows(self, fit: Fit, colour: str) -> list[list[Cell]]:
         if not self.workspace.view.best_line:
             return [[Cell("Hidden with the best line", colour="muted")]]
+        if not self._has_scipy:
+            return term_rows(fit, bare_terms(fit)[:MOST_TERMS], ["estimate"], colour, name_slope=True)
         second = "odds_ratio" if fit.design.is_logistic else "standardised" if fit.alpha else "std_error"
         fields = ["estimate", second] if fit.alpha else ["estimate", second, "p_value"]
         # Long names need the room more than the error does, which the Inference tab has too.
