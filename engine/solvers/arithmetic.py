@@ -18,12 +18,12 @@ class Update:
     sum: str
 
 
-def signed(value: float, digits: int = 5) -> str:
+def signed(value: float, digits: int = 4) -> str:
     text = show(value, digits)
     return f"−{text[1:]}" if text.startswith("-") else text
 
 
-def bracketed(value: float, digits: int = 5) -> str:
+def bracketed(value: float, digits: int = 4) -> str:
     """For after an operator."""
     return f"({signed(value, digits)})" if value < 0 else signed(value, digits)
 
@@ -37,6 +37,7 @@ def rule(solver: Solver, point: Point) -> str:
     return f"From {used} only:\n{text}"
 
 
+@np.errstate(all="ignore")  # a diverged step shows dashes
 def updates(point: Point, indexes: Sequence[int]) -> list[Update]:
     """For the weights `indexes`, or for the one that moved if it was not among them."""
     if (step := point.step) is None:
@@ -48,15 +49,15 @@ def updates(point: Point, indexes: Sequence[int]) -> list[Update]:
         name, unit, offset = coordinates.names[index], coordinates.units[index], coordinates.offsets[index]
         before, after = step.before[index], step.weights[index]
         plain = before - step.rate * direction[index]
-        text = f"{signed(before + offset)} − {show(step.rate, 3)} × {bracketed(direction[index])}"
+        text = f"{signed(before + offset)} − {show(step.rate, 4)} × {bracketed(direction[index])}"
         text += f" = {signed(plain + offset)}"
         if abs(plain - after) > 1e-9 * (abs(before) + abs(after)):
-            text += f", lasso shrinks it to {signed(after)}"
+            text += f"\nlasso shrinks it to {signed(after)}"
         title = name
         if abs(unit - 1) > 1e-9:
             title = f"{name} × {show(1 / unit, 4)} (scaled)"
-            text += f"\nso {name} = {signed(after * unit)}"
+            text += f"\nso {name if name == 'slope' else 'unscaled it'} is {signed(after * unit, 5)}"
         if direction[index] and direction[index] != step.gradient[index]:
-            title += f", gradient {signed(step.gradient[index], 4)}"
+            title += f", gradient {signed(step.gradient[index])}"
         found.append(Update(title, text))
     return found

@@ -31,6 +31,7 @@ MOST_STEPS, MOST_STOCHASTIC_STEPS = 200_000, 500_000
 # Every early step is kept, and later ones a hundredth of the count apart.
 EVERY_STEP_UNTIL = 400
 MOST_CARRIED = 1000
+BREATH = 100  # steps between looks at the clock
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ class Run:
         self.batch_size = self.solver.batch_size(landscape, settings) if self.solver.batch_size else None
         self.path = (landscape.default_start() if start is None else start)[None]
         self.points = [Point(0, landscape.lowest + float(landscape.excess(self.path[0])), None, landscape.coordinates)]
-        self._ahead: Iterator[Point] | None = None
+        self._ahead: Iterator[Point | None] | None = None
 
     @property
     def ending(self) -> Ending | None:
@@ -109,25 +110,30 @@ class Run:
         return run
 
     def work(self, seconds: float = math.inf) -> list[Point]:
-        """The next points, for `record`: at least one unless the run has ended."""
+        """The points reached in about `seconds`, for `record`."""
         self._ahead = self._ahead or self._walk(self.path[-1], self.points[-1].number)
-        deadline, found = time.perf_counter() + seconds, []
+        deadline, found = time.perf_counter() + seconds, list[Point]()
         with np.errstate(all="ignore"):  # a diverging run overflows, and is then named as such
             for point in self._ahead:
-                found.append(point)
+                found += [point] if point else []
                 if time.perf_counter() > deadline:
                     break
         return found
 
     def record(self, points: list[Point]) -> None:
-        self.points += points
-        self.path = np.vstack([self.path, *(point.step.weights for point in points if point.step)])
+        path = np.vstack([self.path, *(point.step.weights for point in points if point.step)])
+        if points and points[-1].ending == "diverged":  # it may have overflowed, and must still be drawn
+            far = 1e12 * (np.abs(path[0]) + self.landscape.unit / np.abs(self.landscape.to_standard.diagonal()))
+            path[-1] = np.nan_to_num(path[-1], nan=np.inf).clip(-far, far)
+        self.path = path
+        self.points += points  # last, so that a reader on another thread never finds a point without its weights
 
     def finish(self) -> "Run":
         self.record(self.work())
         return self
 
-    def _walk(self, start: Floats, first: int) -> Iterator[Point]:
+    def _walk(self, start: Floats, first: int) -> Iterator[Point | None]:
+        """Yields None part of the way through a long stride, so that `work` can keep to its time."""
         landscape, fit, taken, most = self.landscape, self.landscape.fit, 0, self._most_steps()
         steps = self.solver.steps(Setup(landscape, self.settings, start, self.rate, (fit.document.spec.seed, first)))
         ceiling = BLOW_UP * max(landscape.lowest + float(landscape.excess(start)), landscape.unit**2)
@@ -139,7 +145,11 @@ class Run:
             if stride >= epoch:
                 stride += -(taken + stride) % epoch  # the rows' pulls cancel best when each has had its turn
             stride = min(stride, most - taken)
-            step, taken = deque(islice(steps, stride), maxlen=1)[0], taken + stride
+            for done in range(0, stride, BREATH):
+                if done:
+                    yield None
+                step = deque(islice(steps, min(BREATH, stride - done)), maxlen=1)[0]
+            taken += stride
             excess = float(landscape.excess(step.weights))
             ending = self._ending(step.weights, excess, taken, most) if excess <= ceiling else "diverged"
             if step.rows is not None:

@@ -37,7 +37,9 @@ def standing(run: Run, index: int = -1) -> Standing:
         return Standing(point.ending, f"Not converged after {steps}", f"It is still far. {gap}", _advice(run))
     headline = f"Step {point.number:,}" if point.number else "At the start"
     if run.ending == "diverged":
-        return Standing(None, f"{headline}: will diverge", _why_diverged(run), _advice(run))
+        return Standing(
+            None, f"{headline}: {'diverging' if point.number else 'will diverge'}", _why_diverged(run), _advice(run)
+        )
     if run.ending == "far" and landscape.has_lowest_point:
         total = counted(run.points[-1].number, "step")
         return Standing(None, headline, f"{gap} It will still be far after {total}.", _advice(run))
@@ -73,7 +75,7 @@ def _is_unstable(run: Run) -> bool:
 def _why_diverged(run: Run) -> str:
     if run.rates and _is_unstable(run):
         limit = show(run.rates.limit, 3)
-        return f"The rate {show(run.rate, 3)} is above the stable limit of {limit}, so the steps overshoot ever more."
+        return f"The rate {show(run.rate, 3)} is above the stable limit of {limit}, so the steps grow."
     return f"The rate {show(run.rate, 3)} is too large, so the steps overshoot."
 
 

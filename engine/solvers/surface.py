@@ -54,7 +54,7 @@ class Surface:
             self.curves = self.place(self._moved(np.linspace(-3, 3, 121)[:, None] * reach))[None]
         else:
             self.curves = self.place(self._moved(self._rings(reach)))
-        self._landmarks = self.place(self._moved(np.array([[1.0], [0.0], [-0.7]]) * reach))
+        self._landmarks = self.place(self._moved(np.array([[1.0], [0.0], [-0.45]]) * reach))
         if landscape.fit.alpha and len(pair) == 2:
             self._draw_penalty(reach)
 

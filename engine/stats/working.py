@@ -11,7 +11,7 @@ from ..solvers.arithmetic import bracketed, signed
 from .measure import training_errors
 from .terms import estimates
 
-MOST_ROWS = 200
+ROWS_COPIED = 1000
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Working:
 
 @dataclass(frozen=True, eq=False)
 class RowWorking:
-    """The first `MOST_ROWS` training rows."""
+    """The first training rows."""
 
     headings: list[str]
     ids: Ints
@@ -140,8 +140,8 @@ def _likelihood(fit: Fit) -> list[Line]:
     ]
 
 
-def row_working(fit: Fit) -> RowWorking:
-    ids, values = _first_rows(fit)
+def row_working(fit: Fit, most: int) -> RowWorking:
+    ids, values = _first_rows(fit, most)
     design, total = fit.design, fit.solution.total_loss
     scores, mean_y = fit.model.coefficients @ values[:-1], _means(fit)[1]
     y, columns = values[-1] + design.target.anchor, dict[str, tuple[Floats, float | None]]()
@@ -168,19 +168,19 @@ def row_working(fit: Fit) -> RowWorking:
     return RowWorking(list(columns), ids, np.array(cells), list(totals))
 
 
-def _first_rows(fit: Fit) -> tuple[Ints, Floats]:
+def _first_rows(fit: Fit, most: int) -> tuple[Ints, Floats]:
     rows, blocks = fit.tally.rows, []
     for index in rows.chunk_indexes:
         blocks.append(rows.block(index))
-        if sum(len(block.target) for block in blocks) >= min(MOST_ROWS, fit.count):
+        if sum(len(block.target) for block in blocks) >= min(most, fit.count):
             break
-    ids = np.concatenate([block.ids[:MOST_ROWS] for block in blocks])
-    return ids[:MOST_ROWS], np.hstack([block.values[:, :MOST_ROWS] for block in blocks])[:, :MOST_ROWS]
+    ids = np.concatenate([block.ids[:most] for block in blocks])
+    return ids[:most], np.hstack([block.values[:, :most] for block in blocks])[:, :most]
 
 
 def as_text(fit: Fit) -> str:
     """For the clipboard, with every digit: the lines, then the row table with tabs between its cells."""
-    worked, table = working(fit), row_working(fit)
+    worked, table = working(fit), row_working(fit, ROWS_COPIED)
     lines = [worked.note, *(f"{line.name} = {line.worked(15)}" for line in worked.lines), ""]
     lines.append("\t".join(["row", *table.headings]))
     for row, cells in zip(table.ids.tolist(), table.cells.T.tolist(), strict=True):

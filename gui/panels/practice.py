@@ -46,11 +46,13 @@ class PracticePanel(Panel):
         self._shown.toggled.connect(lambda: self._set_truth(self._truth))
         self._lesson, self._true, self._fitted = Label(wrap=True), Label(wrap=True, bold=True), Label(wrap=True)
         buttons = QHBoxLayout()
+        buttons.setSpacing(6)
         buttons.addWidget(described(button("Generate", self.generate), "Generate", "Replace the table with these data"))
         buttons.addWidget(described(button("Another", self.another), "Another", "Generate with the next seed"))
         buttons.addStretch(1)
         form.addRow(buttons)
         words = QVBoxLayout()
+        words.setSpacing(8)
         note = Label("These data are synthetic. They replace the table; Undo brings it back.", wrap=True, muted=True)
         for widget in (note, self._lesson, self._shown, self._true, self._fitted):
             words.addWidget(widget)
@@ -63,6 +65,7 @@ class PracticePanel(Panel):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(Scrolling(page))
+        workspace.settings_changed.connect(self.invalidate)
         workspace.opened.connect(self._forget)
 
     def refresh(self) -> None:

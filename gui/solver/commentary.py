@@ -53,11 +53,11 @@ class Commentary(QScrollArea):
         self._apply_theme()
 
     def refresh(self) -> None:
-        race, problem = self._player.race, self._player.problem or self._workspace.fitter.error
+        race, problem = self._player.race, self._player.problem
         self._advice = None
         if race:
             lines = self._describe(race)
-        elif self._player.problem and problem:
+        elif problem:
             lines = [("This solver cannot run", "warning"), (problem.message, "text")]
         else:
             lines = [("Nothing to descend yet", "text"), ("The contours appear once there is a line to find.", "muted")]
@@ -89,7 +89,11 @@ class Commentary(QScrollArea):
         lines = [(status.headline, COLOURS[status.ending]), (status.detail, "text")]
         if len(race.runs) > 1:
             board = [(f"● {race_position(each, number)}", colour_of(race, each)) for each in race.runs]
-            return [(f"Race: step {number:,}", "text"), (status.detail if status.advice else "", "text"), *board]
+            return [
+                (f"Race: loss at step {number:,}", "text"),
+                (status.detail if status.advice else "", "text"),
+                *board,
+            ]
         if point.step is None:
             return lines if status.advice else [*lines, (run.solver.summary, "muted"), (HINT, "descent")]
         lines.append((rule(run.solver, point), "descent"))

@@ -1,42 +1,43 @@
 """The loss contours, on which every point is a line, with each run's path. A click or a drag sets the start."""
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath
-from PySide6.QtWidgets import QApplication, QGraphicsItem
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPolygonF
+from PySide6.QtWidgets import QGraphicsItem
 
 from engine.arrays import Floats
+from engine.formatting import counted
 from engine.solvers.coordinates import same_shape
 from engine.solvers.race import Race
 from engine.solvers.surface import Surface
 from engine.views.frame import Extent, Frame, inside
 
-from ..plot.chart import Chart
 from ..plot.layer import Layer, path_through
-from ..plot.legend import Entry, Legend
 from ..plot.markers import Marker, Shape
 from ..plot.scatter import ARROWS
 from ..theme import Theme
 from ..workspace import MY_LINE, Workspace
 from .player import Player
+from .small_chart import Note, SmallChart, small_font
 from .trails import colour_of, draw_marker, draw_trail
 
 OUTLINES = {"ridge": "ridge's circle", "lasso": "lasso's diamond", "elastic-net": "elastic net's outline"}
+TIP = (
+    "Each point here is one line, and each ring joins lines of equal loss.\n"
+    "Click or drag, or use the arrow keys, to choose where descent starts.\n"
+    "With a penalty, the dashed ring is of the loss alone: it touches the penalty's outline at the best point."
+)
 # The frame stays still under edits until it is this many times too large.
 SLACK = 3
 
 
-class Contours(Chart):
+class Contours(SmallChart):
     def __init__(self, workspace: Workspace, theme: Theme, player: Player) -> None:
-        super().__init__(theme, "Loss contours")
-        self.setObjectName("solver_contours")
-        self.setToolTip(
-            "Each point here is one line, and each ring joins lines of equal loss.\n"
-            "Click or drag, or use the arrow keys, to choose where descent starts."
-        )
+        super().__init__(theme, "Loss contours", "solver_contours", TIP)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self.workspace, self.player = workspace, player
-        self._ground, self._paths, self.legend = _Ground(self, 10), _Paths(self), Legend(self)
+        self._ground, self._paths = _Ground(self, 10), _Paths(self)
         self._ground.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._needed: Extent = (0, 1, 0, 1)
         self._dragging = False
@@ -47,7 +48,7 @@ class Contours(Chart):
         race, before = self.player.race, self._ground.surface
         surface = self._ground.surface = race.surface if race else None
         self._paths.update()
-        if surface is not before:
+        if surface is not before and not (surface and self._ground.already_shows(surface)):
             self._ground.update()
         if race is None or surface is None:
             return
@@ -56,7 +57,7 @@ class Contours(Chart):
         if surface is not before:
             self.x_axis.describe(surface.labels[0])
             self.y_axis.describe(surface.labels[1])
-            self.legend.show_entries(self._notes(surface))
+            self.show_notes(self._remarks(surface))
 
     def my_place(self, surface: Surface) -> Floats | None:
         line, landscape = self.workspace.overlays.get(MY_LINE), surface.landscape
@@ -64,16 +65,16 @@ class Contours(Chart):
             return None
         return surface.place(landscape.coordinates.weights_of(line.model))
 
-    def _notes(self, surface: Surface) -> list[Entry]:
+    def _remarks(self, surface: Surface) -> list[Note]:
         landscape, notes = surface.landscape, []
         if others := len(landscape.best) - len(surface.pair):
-            notes.append(Entry(f"{others:,} more held at best"))
+            notes.append((f"{counted(others, 'other')} held at best", "muted"))
         if landscape.is_estimated:
-            notes.append(Entry(f"from {landscape.sample.shape[1]:,} rows"))
+            notes.append((f"from a sample of {landscape.sample.shape[1]:,} rows", "muted"))
         if surface.budget is not None:
             is_band = landscape.fit.design.intercept and 0 in surface.pair
             name = "penalty's band" if is_band else OUTLINES[landscape.fit.document.spec.penalty]
-            notes.append(Entry(name, self.theme.pen("warning", 1.5)))
+            notes.append((name, "warning"))
         return notes
 
     def _keep_in_frame(self, race: Race, before: Surface | None) -> None:
@@ -137,31 +138,51 @@ class Contours(Chart):
 
 
 class _Ground(Layer):
+    """Kept as an image, so that playing repaints only the paths."""
+
     surface: Surface | None = None
+    _painted: Surface | None = None
+
+    def already_shows(self, surface: Surface) -> bool:
+        """Among many rows, one more seldom moves a contour by as much as half a pixel."""
+        painted = self._painted
+        if painted is None or painted.curves.shape != surface.curves.shape or painted.budget is not surface.budget:
+            return False
+        return bool((np.abs(surface.curves - painted.curves) < np.array(self.chart.view_frame().pixel_size) / 2).all())
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
-        if (surface := self.surface) is None:
+        surface = self._painted = self.surface
+        if surface is None:
             return
 
         def line(curve: Floats) -> QPainterPath:
             return path_through(frame, curve[:, 0], curve[:, 1], "all")
 
-        theme, rings = self.theme, [line(curve) for curve in surface.curves]
+        pixels = np.stack(frame.to_pixels(surface.curves[..., 0], surface.curves[..., 1]), axis=-1)
+        theme, rings = self.theme, [_polygon(ring) for ring in pixels]
         if len(surface.pair) == 2:  # deeper in colour towards the lowest point
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            shade = theme.colour("points", 0.035)
-            for ring in rings[:7]:
-                painter.fillPath(ring, shade)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.colour("points", 0.04))
+            for ring in rings[:6]:
+                painter.drawPolygon(ring)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         pen = theme.pen("points", opacity=0.45)
         pen.setWidthF(1)
+        painter.setPen(pen)
         for ring in rings:
-            painter.strokePath(ring, pen)
+            painter.drawPolyline(ring)
         if surface.budget is not None:
             painter.fillPath(line(surface.budget), theme.colour("warning", 0.1))
             painter.strokePath(line(surface.budget), theme.pen("warning", 1.5))
         if surface.touching is not None:
             painter.strokePath(line(surface.touching), theme.pen("muted", style=Qt.PenStyle.DashLine))
+
+
+def _polygon(pixels: Floats) -> QPolygonF:
+    polygon: QPolygonF = pg.functions.create_qpolygonf(len(pixels))
+    pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
+    return polygon
 
 
 class _Paths(Layer):
@@ -176,12 +197,11 @@ class _Paths(Layer):
         surface, heads = race.surface, []
         for run in reversed(race.runs):
             places, index, colour = surface.place(run.path), run.index_at(contours.player.number), colour_of(race, run)
-            draw_trail(painter, frame, self.theme, places[index:], colour, ahead=True)
+            if len(race.runs) == 1:  # in a race they would tangle, and give away the winner
+                draw_trail(painter, frame, self.theme, places[index:], colour, ahead=True)
             draw_trail(painter, frame, self.theme, places[: index + 1], colour, ahead=False)
             heads.append((places[index], colour))
-        font = QApplication.font()
-        font.setPointSizeF(font.pointSizeF() * 0.85)
-        painter.setFont(font)
+        painter.setFont(small_font())
         if contours.workspace.view.best_line and race.landscape.has_lowest_point:
             self._mark(painter, frame, surface.best, "diamond", "fit", "best")
         if (mine := contours.my_place(surface)) is not None:
@@ -192,8 +212,8 @@ class _Paths(Layer):
 
     def _mark(self, painter: QPainter, frame: Frame, place: Floats, shape: Shape, colour: str, name: str) -> None:
         radius = (6.5 if shape == "ring" else 5) * self.theme.scale
-        draw_marker(painter, frame, Marker(shape, radius, self.theme.colour(colour).rgba()), place)
-        x, y = (float(each[0]) for each in frame.to_pixels(place[:1], place[1:]))
+        at = draw_marker(painter, frame, Marker(shape, radius, self.theme.colour(colour).rgba()), place)
+        x, y = at.x(), at.y()
         width, gap = painter.fontMetrics().horizontalAdvance(name), radius + 4
         painter.setPen(self.theme.colour(colour))
         left = x + gap if x + gap + width < frame.width else x - gap - width

@@ -13,27 +13,26 @@ from engine.views.frame import Frame
 
 from ..plot.chart import Chart
 from ..plot.layer import Layer, path_through
-from ..plot.legend import Entry, Legend
 from ..plot.markers import Marker
 from ..theme import Theme
 from .player import Player
+from .small_chart import SmallChart
 from .trails import colour_of, draw_marker, draw_trail
 
+TIP = "What the solver lowers: half the MSE, or the mean log-loss, plus any penalty. The dashed line is the best."
 FEWEST_STEPS = 30
-DECADES = 8
+DECADES = 7
 # A diverging run leaves by the top, rather than flatten all that came before.
 HIGHEST = 4
 
 
-class LossChart(Chart):
+class LossChart(SmallChart):
     def __init__(self, theme: Theme, player: Player) -> None:
-        super().__init__(theme, "Loss curve")
-        self.setObjectName("solver_loss")
+        super().__init__(theme, "Loss curve", "solver_loss", TIP)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setToolTip("The loss that the solver lowers: half the MSE, or the mean log-loss, plus any penalty.")
         self.player, self.logarithmic = player, False
         self.x_axis.describe("step")
-        self._lines, self._legend = _Lines(self, 20), Legend(self)
+        self._lines = _Lines(self, 20)
         self._known: dict[Run, Floats] = {}
 
     def refresh(self) -> None:
@@ -48,11 +47,15 @@ class LossChart(Chart):
             self._known[run] = known[run] if fresh else self._places(race, run)
         lines.runs = [(self._known[run], run.index_at(number), colour_of(race, run)) for run in reversed(race.runs)]
         lines.floor = None if self.logarithmic else race.landscape.lowest
-        self._legend.show_entries([Entry("sampled")] if race.landscape.is_estimated else [])
+        fit = race.landscape.fit
+        name = ("log-loss" if fit.design.is_logistic else "MSE ÷ 2") + (" + penalty" if fit.alpha else "")
+        notes = ["loss above best" if self.logarithmic else name if fit.alpha else f"loss: {name}"]
+        self.show_notes([(text, "muted") for text in notes + ["from the sample"] * race.landscape.is_estimated])
         self._frame_on(race, number)
 
     def _places(self, race: Race, run: Run) -> Floats:
         places = np.array([(point.number, point.loss) for point in run.points])
+        places[np.isnan(places)] = np.inf  # where a diverged run overflowed
         if self.logarithmic:
             places[:, 1] = np.log10(np.maximum(places[:, 1] - race.landscape.lowest, race.landscape.unit**2 * 1e-16))
         return places
@@ -63,7 +66,7 @@ class LossChart(Chart):
         if race.has_ended:
             steps = min(steps, max(race.stops[-1], 4))
         losses = np.concatenate([places[places[:, 0] <= steps, 1] for places in self._known.values()])
-        first, highest = float(losses[0]), float(np.nanmax(losses))
+        first, highest = float(losses[0]), float(losses.max())
         if self.logarithmic:
             top = min(highest, first + 3) + 0.5
             bottom = top - DECADES
@@ -72,10 +75,6 @@ class LossChart(Chart):
             bottom = -0.04 * top
         if self.y_axis.logMode != self.logarithmic:
             self.y_axis.setLogMode(self.logarithmic)
-        kind = "log-loss" if race.landscape.fit.design.is_logistic else "MSE ÷ 2"
-        self.y_axis.describe(
-            "loss − best" if self.logarithmic else "loss" if race.landscape.fit.alpha else f"loss: {kind}"
-        )
         if (extent := (-0.04 * steps, 1.04 * steps, bottom, top)) != self.view_frame().extent:
             self.frame(*extent)
 
@@ -93,6 +92,7 @@ class _Lines(Layer):
             painter.strokePath(line, theme.pen("fit", style=Qt.PenStyle.DashLine))
         for places, index, colour in self.runs:
             shown = places[: np.searchsorted(places[:, 0], frame.right) + 1]
-            draw_trail(painter, frame, theme, shown[index:], colour, ahead=True)
+            if len(self.runs) == 1:
+                draw_trail(painter, frame, theme, shown[index:], colour, ahead=True)
             draw_trail(painter, frame, theme, shown[: index + 1], colour, ahead=False)
             draw_marker(painter, frame, Marker("disc", 4 * theme.scale, theme.colour(colour).rgba()), places[index])

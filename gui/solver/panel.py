@@ -89,7 +89,9 @@ class SolverPanel(Panel):
         super().showEvent(event)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.player.pause()
+        if not event.spontaneous():  # another tab, rather than a minimised window
+            self.player.rest()
+            self._show_on_scatter()
 
     def _is_logarithmic(self) -> bool:
         racing = self.player.race is not None and len(self.player.race.runs) > 1

@@ -23,7 +23,8 @@ SPEEDS = {"Slow": 2, "Normal": 10, "Fast": 60, "Fastest": 600}  # steps a second
 FRAME_MS = 15
 # After an edit the path ahead waits this long, so that a click or a drag on the scatter pays nothing for it.
 SETTLE_MS = 120
-SLICE_SECONDS, BACKGROUND_SECONDS = 0.005, 0.05
+REDRAW_MS = 100  # while only the path ahead is growing
+SLICE_SECONDS, BACKGROUND_SECONDS = 0.004, 0.05
 
 
 class Player(QObject):
@@ -42,10 +43,11 @@ class Player(QObject):
         self._pair: Pair | None = None
         self._asked: tuple[object, ...] = ()  # what the race was last built from
         self._built: tuple[SolverSettings, Model | None] | None = None
-        self._building, self._owed = False, 0.0
+        self._building = self._is_fresh = False
+        self._owed = 0.0  # steps that playing or stepping has asked for and not yet taken
         self.clock = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self.clock.timeout.connect(self._tick)
-        self._since_tick = QElapsedTimer()
+        self._since_tick, self._since_shown = QElapsedTimer(), QElapsedTimer()
         self._ahead = QTimer(self, singleShot=True)
         self._ahead.timeout.connect(self._work_ahead)
         workspace.opened.connect(self._forget)
@@ -66,6 +68,8 @@ class Player(QObject):
         """Catch up with the fit and the settings. An edit carries the descent on; a new setting starts it afresh."""
         fit, settings, start, pair = self._workspace.fit, self._workspace.solver, self.start, self._pair
         if (fit, settings, start, pair) == self._asked:
+            if self.race and not self.race.has_ended:
+                self._ahead.start(SETTLE_MS)
             self.changed.emit()
             return
         self._asked, earlier, number = (fit, settings, start, pair), self.race, self.number
@@ -86,9 +90,10 @@ class Player(QObject):
             # Along a new rate's path the user stays at the same step, to compare.
             same_solver = self._built is not None and self._built[0].solver == settings.solver
             keeps_place = earlier and not same_walk and same_solver and race.landscape is earlier.landscape
-            self.number = number if keeps_place or race.runs[0].points[-1].number >= number else 0
+            self.number = number if keeps_place or race.stops[-1] >= number else 0
             self.race, self.problem, self._built, self._pair = race, None, (settings, start), None
             self._asked, self._building = (*self._asked[:3], None), False
+            self._is_fresh = True
             self.is_settling = same_walk and not race.has_ended
             if self.is_settling:
                 self._ahead.start(SETTLE_MS)
@@ -125,6 +130,14 @@ class Player(QObject):
         self._owed = 0.0
         self.changed.emit()
 
+    def rest(self) -> None:
+        """Do nothing more until the next `follow`."""
+        self.clock.stop()
+        self._ahead.stop()
+        self._workspace.runner.cancel(LANE)
+        if self._building or self._workspace.runner.is_busy(LANE):  # a cancelled run cannot be taken up again
+            self._asked, self._built = (), None
+
     def step(self) -> None:
         self.clock.stop()
         self._owed, self.shows_line = self._owed // 1 + 1, True
@@ -147,17 +160,22 @@ class Player(QObject):
             self._advance()
 
     def _advance(self) -> None:
+        race = self.race
+        if race and not race.has_ended and self.stop_index + self._owed >= len(race.stops):
+            self._work_ahead()
+        else:
+            self._move()
+
+    def _move(self) -> None:
         """Take the steps that are owed, as far as they have been worked out."""
         if self.race and not self._building:
-            index, last = self.stop_index, len(self.race.stops) - 1
-            if index + int(self._owed) > last and not self.race.has_ended and not self._workspace.runner.is_busy(LANE):
-                self._work_ahead()  # which comes back here with more
-                return
-            taken = min(int(self._owed), last - index)
-            self.number, self._owed = self.race.stops[index + taken] if taken else self.number, self._owed - taken
+            index, stops = self.stop_index, self.race.stops
+            if taken := min(int(self._owed), len(stops) - 1 - index):
+                self.number, self._owed = stops[index + taken], self._owed - taken
             if self.is_at_end:
                 self.clock.stop()
-                self.number, self._owed = self.race.stops[-1], 0.0
+                self.number, self._owed = stops[-1], 0.0
+        self._since_shown.start()
         self.changed.emit()
 
     def _work_ahead(self) -> None:
@@ -167,16 +185,19 @@ class Player(QObject):
 
         def record(found: list[list[Point]]) -> None:
             race.record(found)
-            if race is self.race:
-                self.is_settling = False
-                if not race.has_ended:
-                    self._ahead.start(0 if heavy else FRAME_MS)
-                self._advance()
+            if race is not self.race:
+                return
+            # Long work on large data waits until the user has shown an interest.
+            if not race.has_ended and (self.shows_line or not heavy):
+                self._ahead.start(REDRAW_MS // 2 if self.is_playing else 0)
+            is_first, self._is_fresh, self.is_settling = self._is_fresh, False, False
+            if is_first or race.has_ended or self._owed >= 1 or self._since_shown.elapsed() > REDRAW_MS:
+                self._move()
 
-        if not (heavy and self._workspace.runner.is_busy(LANE)):
-            self._perform(lambda: race.work(BACKGROUND_SECONDS if heavy else SLICE_SECONDS), record, heavy)
-        else:
+        if heavy and self._workspace.runner.is_busy(LANE):
             self._ahead.start(FRAME_MS)
+        else:
+            self._perform(lambda: race.work(BACKGROUND_SECONDS if heavy else SLICE_SECONDS), record, heavy)
 
     def _perform(self, work: Callable[[], T], done: Callable[[T], None], heavy: bool) -> None:
         if heavy:

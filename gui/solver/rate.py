@@ -1,20 +1,22 @@
 """The learning rate: a logarithmic slider with the stable limit marked on it, and a field for exact values."""
 
 import math
+from collections.abc import Callable
 
-from PySide6.QtCore import QRectF, QSignalBlocker, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSlider, QStyle, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QStyle, QWidget
 
 from engine.files.cells import parse_cell
 from engine.formatting import show
 from engine.problems import SlopewiseError
 from engine.solvers.solver import Rates
 
+from ..controls import Field, Slider
 from ..theme import Theme
 from ..widgets import Label
 from ..workspace import Workspace
-from .controls import described, tool_button
+from .controls import tool_button
 from .player import Player
 
 NOTCHES = 200
@@ -26,10 +28,9 @@ class RateControl(QWidget):
         self._workspace, self._player = workspace, player
         self._shown: tuple[object, ...] = ()
         self._ends = (-3.0, 1.0)  # as powers of ten
-        self.slider = _MarkedSlider(theme)
-        self.slider.valueChanged.connect(self._slide)
-        self._field = described(QLineEdit(), "Learning rate", "How far each step goes. Blank is automatic.")
-        self._field.editingFinished.connect(self._read)
+        self.slider = _MarkedSlider(theme, lambda notch, _: self.set_rate(self._rate_at(notch)))
+        self._field = Field("Learning rate", self._read)
+        self._field.setToolTip("How far each step goes. Leave it blank to have it chosen for you.")
         self._limit = Label(muted=True)
         self._limit.setToolTip("The largest stable rate. Above it each step overshoots by more than the last.")
         self._auto = tool_button("Auto", "Choose the rate for these data", lambda: self.set_rate(None))
@@ -48,10 +49,9 @@ class RateControl(QWidget):
         self.slider.limit = self._share(rates.limit) if rates.limit else None
         self.slider.update()
         if not self.slider.isSliderDown() and self._rate_at(self.slider.value()) != rate:
-            with QSignalBlocker(self.slider):
-                self.slider.setValue(round(min(max(self._share(rate), 0), 1) * NOTCHES))
+            self.slider.show_value(round(min(max(self._share(rate), 0), 1) * NOTCHES))
         self._field.setFixedWidth(self.fontMetrics().horizontalAdvance("0.00011") + 8)
-        self._field.setText(show(rate))
+        self._field.show_value(show(rate))
         self._limit.setText(f"limit {limit}" if rates.limit else "")
         self._auto.setEnabled(manual)
 
@@ -67,15 +67,10 @@ class RateControl(QWidget):
         low, high = self._ends
         return float(f"{10 ** (low + (high - low) * notch / NOTCHES):.2g}")
 
-    def _slide(self, notch: int) -> None:
-        self.set_rate(self._rate_at(notch))
-
-    def _read(self) -> None:
-        if not self._field.isModified():
-            return
+    def _read(self, text: str) -> None:
         self._shown = ()
         try:
-            rate = parse_cell(self._field.text(), "number")
+            rate = parse_cell(text, "number")
             if rate <= 0:
                 raise SlopewiseError("bad-setting", "The learning rate must be a number above 0.")
             self.set_rate(None if math.isnan(rate) else rate)
@@ -84,13 +79,10 @@ class RateControl(QWidget):
         self._player.changed.emit()  # puts the rate in use back in the field
 
 
-class _MarkedSlider(QSlider):
-    def __init__(self, theme: Theme) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
-        self.setMaximum(NOTCHES)
-        self.setPageStep(NOTCHES // 10)
+class _MarkedSlider(Slider):
+    def __init__(self, theme: Theme, changed: Callable[[int, object], object]) -> None:
+        super().__init__("Learning rate slider", 0, NOTCHES, changed)
         self.setSingleStep(NOTCHES // 50)
-        self.setAccessibleName("Learning rate slider")
         self.setToolTip("Drag to redraw the whole path. Rates past the red mark diverge.")
         self.setMinimumSize(50, 22)
         self._theme = theme

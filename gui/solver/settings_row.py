@@ -2,17 +2,17 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QStandardItemModel
-from PySide6.QtWidgets import QCheckBox, QMenu, QSpinBox, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from engine.solvers.catalogue import SOLVERS
 from engine.solvers.landscape import why_scaling_is_needed
 
+from ..controls import Whole, tick_box
 from ..theme import Theme
 from ..widgets import Choice
 from ..workspace import Workspace
-from .controls import described, fill_row, tool_button
+from .controls import fill_row, tool_button
 from .player import Player
 from .rate import RateControl
 
@@ -30,11 +30,10 @@ class SettingsRow(QWidget):
         self._solver.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self._solver.setMinimumWidth(90)
         self.rate, self._gap = RateControl(workspace, theme, player), QWidget()
-        self._batch = QSpinBox(minimum=1, maximum=4096, suffix=" rows")
-        described(self._batch, "Batch size", "How many rows each step uses").setKeyboardTracking(False)
-        self._batch.valueChanged.connect(lambda size: workspace.set_solver(batch_size=size))
-        self._scaled = described(QCheckBox("Scaling"), "Feature scaling", SCALING_TIP)
-        self._scaled.clicked.connect(self.toggle_scaling)
+        self._batch = Whole("Batch size", 1, 4096, lambda size: workspace.set_solver(batch_size=size), " rows")
+        self._batch.setToolTip("How many rows each step uses")
+        self._scaled = tick_box("Scaling", lambda _: self.toggle_scaling(), SCALING_TIP)
+        self._scaled.setAccessibleName("Feature scaling")
         race = tool_button("Race ", "Run other solvers alongside, from the same start", self._show_rivals)
         race.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self._rivals = QMenu(race, toolTipsVisible=True)
@@ -64,9 +63,9 @@ class SettingsRow(QWidget):
             return
         if run.rates:
             self.rate.show_rate(run.rate, run.rates)
-        if run.batch_size and run.batch_size != self._batch.value():
-            with QSignalBlocker(self._batch):
-                self._batch.setValue(run.batch_size)
+        if run.batch_size:
+            self._batch.setMinimumWidth(self.fontMetrics().horizontalAdvance(f"{run.batch_size} rows") + 28)
+            self._batch.show_value(run.batch_size)
         self._solver.setToolTip(run.solver.summary)
         if (reasons := [solver.why_not(race.landscape) for solver in SOLVERS.values()]) != self._reasons:
             self._reasons, model = reasons, self._solver.model()
@@ -80,6 +79,7 @@ class SettingsRow(QWidget):
             self._workspace.set_solver(solver=name, learning_rate=None)  # one solver's rate means nothing to another
 
     def toggle_scaling(self) -> None:
+        self._player.number = 0
         self._workspace.set_solver(scaled=not self._workspace.solver.scaled)
 
     def toggle_rival(self, name: str) -> None:

@@ -2,14 +2,15 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QWidget
 
 from engine.solvers.coordinates import same_shape
 
+from ..controls import Slider
 from ..widgets import Choice, Label
 from ..workspace import MY_LINE, Workspace
-from .controls import described, fill_row, tool_button
+from .controls import fill_row, tool_button
 from .player import SPEEDS, Player
 
 
@@ -23,9 +24,9 @@ class Transport(QWidget):
         self._step = tool_button("Step", "One step on (F7)", player.step, "solver_step")
         for held in (self._back, self._step):
             held.setAutoRepeat(True)
-        self._timeline = described(QSlider(Qt.Orientation.Horizontal), "Timeline", "Drag to any step")
+        self._timeline = Slider("Timeline", 0, 0, lambda index, _: player.go_to(index))
+        self._timeline.setToolTip("Drag to any step")
         self._timeline.setMinimumWidth(40)
-        self._timeline.valueChanged.connect(player.go_to)
         self._speed = Choice("Speed", self.set_speed, SPEEDS.items())
         self._speed.setToolTip(", ".join(f"{name}: {speed}" for name, speed in SPEEDS.items()) + " steps a second")
         self._mine = tool_button("From my line", "Start the descent from your own line", self.start_from_mine)
@@ -56,6 +57,7 @@ class Transport(QWidget):
         if not player.is_settling:
             with QSignalBlocker(self._timeline):
                 self._timeline.setMaximum(len(race.stops) - 1 if race else 0)
+                self._timeline.setPageStep(max(self._timeline.maximum() // 10, 1))
                 self._timeline.setValue(player.stop_index)
 
     def toggle_play(self) -> None:
