@@ -79,6 +79,11 @@ def _scene_figure(fit: Fit, scene: Scene, size: tuple[int, int], title: str, wor
     if (roles == TESTING).any() and not levels:
         legend = [("train", POINTS), ("test", TEST)]
     axes = Axes(size, title, (*across, *up), x, y, legend)
+    for style in np.unique(points.styles).tolist():
+        group, role = divmod(style, ROLES)
+        colour = MUTED if role == UNUSED else SERIES[group - 1] if group else TEST if role == TESTING else POINTS
+        these = points[points.styles == style]
+        axes.points(these.x, these.y, colour, len(points), hollow=role == UNUSED or (role == TESTING and group > 0))
     for curve in curves(scene, fit.model, *across, with_bands=True):
         colour = FIT if curve.level is None else SERIES[curve.level % len(SERIES)]
         if curve.bands:
@@ -88,11 +93,6 @@ def _scene_figure(fit: Fit, scene: Scene, size: tuple[int, int], title: str, wor
             axes.line(diagonal, diagonal, colour)
         else:
             axes.line(curve.x, curve.y, colour)
-    for style in np.unique(points.styles).tolist():
-        group, role = divmod(style, ROLES)
-        colour = MUTED if role == UNUSED else SERIES[group - 1] if group else TEST if role == TESTING else POINTS
-        these = points[points.styles == style]
-        axes.points(these.x, these.y, colour, len(points), hollow=role == UNUSED or (role == TESTING and group > 0))
     for present, remark in (
         (((roles == TESTING) & (groups > 0)).any(), "Hollow points are test rows."),
         ((roles == UNUSED).any(), "Grey points are not used."),
@@ -118,7 +118,7 @@ def check_figure(check: Check) -> Figure | None:
     axes.points(plot.x, plot.y, POINTS, 2 * len(plot.x))
     for line in plot.lines:
         axes.line(line.x, line.y, MUTED if line.is_guide else FIT, dashed=line.is_guide)
-    return Figure(axes, "The plot shows a sample of the rows." if plot.is_sample else "")
+    return Figure(axes, "The plot shows a sample of the rows, and the most extreme ones." if plot.is_sample else "")
 
 
 def _heat_map(heat: HeatMap, title: str) -> Canvas:

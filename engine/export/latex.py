@@ -78,8 +78,14 @@ def _table(table: Table) -> str:
     rows = [[escaped(name), *map(_figure, cells)] for name, *cells in table.shown()]
     header, *body = (f"  {' & '.join(row)} \\\\" for row in [list(map(escaped, table.header)), *rows])
     columns = "l" + "r" * (len(table.header) - 1)
-    start, rule = f"\\begin{{center}}\\small\n\\begin{{tabular}}{{{columns}}}", r"  \hline"
-    return "\n".join([start, rule, header, rule, *body, rule, "\\end{tabular}\n\\end{center}"])
+    lines = [
+        r"\begin{center}\footnotesize\setlength{\tabcolsep}{4pt}\renewcommand{\arraystretch}{1.2}",
+        rf"\makebox[\linewidth]{{\begin{{tabular}}{{{columns}}}",  # a wide table reaches into both margins
+        *(r"  \hline", header, r"  \hline", *body, r"  \hline"),
+        r"\end{tabular}}",
+        r"\end{center}",
+    ]
+    return "\n".join(lines)
 
 
 def _figure(text: str) -> str:

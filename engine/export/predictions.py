@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..arrays import Mask
-from ..data.column import Column
+from ..data.column import Column, Kind
 from ..data.column_edits import change_kind, with_column
 from ..data.dataset import DELETED, Dataset
 from ..data.names import unused_name
@@ -22,6 +22,7 @@ from ..problems import Problem, SlopewiseError
 from .levels import as_number_level, has_number_levels
 
 ADDED = ("prediction", "lower", "upper")
+MOST_WRITTEN_CELLS = 500_000
 
 
 def predict_file(
@@ -40,9 +41,8 @@ def predict_file(
     found += _row_problems(model, inputs, np.isnan(prediction.value))
     if model.covariance_root is None:
         found.append(Problem("no-intervals", "This model has no standard errors, so lower and upper are blank."))
-    if as_written and not is_project(path):
-        written = open_file(path, replace(options, kinds=dict.fromkeys(table.names, "category"))).document.data
-        table = written if (written.size, written.names) == (table.size, table.names) else table
+    if as_written and path.is_file() and not is_project(path):  # a pipe can be read only once
+        table = _as_written(table, path, options, any(problem.code == "stray-text" for problem in found))
     for name in ADDED:
         if name in table:
             free = unused_name(f"{name} (input)", table.names)
@@ -57,7 +57,7 @@ def _read(model: Model, path: Path, options: ReadOptions) -> tuple[Dataset, Read
     kinds = {feature.name: feature.kind for feature in model.design.features}
     options = replace(options, kinds={**(options.kinds or {}), **kinds})
     opened = open_file(path, options)
-    if opened.reading and options.header_row is None and not opened.reading.options.header_row:
+    if opened.reading and options.header_row is None and not opened.reading.options.header_row and path.is_file():
         options = replace(options, header_row=1)  # names above nothing but text look like one more row
         opened = open_file(path, options)
     document, found = opened.document, list(opened.problems)
@@ -73,6 +73,27 @@ def _read(model: Model, path: Path, options: ReadOptions) -> tuple[Dataset, Read
         document = change.document
         found += change.problems
     return document.data, options, found
+
+
+def _as_written(table: Dataset, path: Path, options: ReadOptions, has_strays: bool) -> Dataset:
+    """Text is slow, so in a large file columns of fractions stay numbers, if no stray word may be among them."""
+    is_large = table.size * len(table.columns) > MOST_WRITTEN_CELLS
+    names = [
+        column.name
+        for column in table.columns
+        if column.kind != "category" and not (is_large and _is_measured(column, has_strays))
+    ]
+    if not names:
+        return table
+    kinds: dict[str, Kind] = {**(options.kinds or {}), **dict.fromkeys(names, "category")}
+    written = open_file(path, replace(options, kinds=kinds)).document.data
+    return written if (written.size, written.names) == (table.size, table.names) else table
+
+
+def _is_measured(column: Column, has_strays: bool) -> bool:
+    """Whole numbers may be codes, whose leading zeros and last digits matter."""
+    fractions = column.values.to_array() % 1
+    return column.kind == "number" and bool((fractions > 0).any()) and not (has_strays and np.isnan(fractions).any())
 
 
 def _row_problems(model: Model, data: Dataset, unpredicted: Mask) -> list[Problem]:

@@ -17,6 +17,7 @@ from .text import one_line
 TEXT, MUTED, GRID, POINTS, TEST, FIT = "#1d2127", "#626b77", "#e2e5e9", "#0072b2", "#c98600", "#d55e00"
 SERIES = ("#0072b2", "#d99400", "#009e73", "#cc79a7", "#4fa9dc", "#7a4b1e", "#3b3f46", "#8a8a00")
 LETTER = 6.6  # pixels across, on average
+MOST_CIRCLES = 600
 
 
 def shortened(text: str, most: float) -> str:
@@ -78,13 +79,16 @@ class Axes(Canvas):
         self.text(0, 0, shortened(y.name, (tall + 20) / LETTER), fill=TEXT, transform=turn)
 
     def points(self, x: Floats, y: Floats, colour: str, crowd: int, hollow: bool = False) -> None:
-        radius, opacity = (3.2, 0.8) if crowd <= 200 else (2.2, 0.55) if crowd <= 1000 else (1.7, 0.4)
+        radius = 3.2 if crowd <= 200 else 2.2 if crowd <= MOST_CIRCLES else 1.2
         shown = inside(self.frame.extent, x, y)
         places = zip(*self._pixels(x[shown], y[shown]), strict=True)
-        circles = "".join(f'<circle cx="{across:.1f}" cy="{down:.1f}" r="{radius}"/>' for across, down in places)
-        paint = {"fill": "none", "stroke": colour} if hollow else {"fill": colour, "fill_opacity": opacity}
-        if circles:
+        if hollow or crowd <= MOST_CIRCLES:
+            circles = "".join(f'<circle cx="{across:.1f}" cy="{down:.1f}" r="{radius}"/>' for across, down in places)
+            paint = {"fill": "none", "stroke": colour} if hollow else {"fill": colour, "fill_opacity": 0.75}
             self.add("g", circles, **paint)
+        else:  # the dots of an opaque, round pen are far quicker to print
+            dots = "".join(f"M{across:.1f} {down:.1f}h.1" for across, down in places)
+            self.add("path", d=dots, fill="none", stroke=colour, stroke_width=2 * radius, stroke_linecap="round")
 
     def line(self, x: Floats, y: Floats, colour: str, dashed: bool = False) -> None:
         """Broken wherever it leaves the frame."""
@@ -144,7 +148,8 @@ def _date_ticks(low: float, high: float, room: float) -> list[tuple[float, str]]
     for unit, letters in (("Y", 4), ("M", 7), ("D", 10), ("h", 16), ("m", 16), ("s", 19)):
         first, last = np.array([low, high]).astype(np.int64).astype("datetime64[s]").astype(f"datetime64[{unit}]")
         if (count := int((last - first).astype(np.int64))) >= 3 or unit == "s":
-            moments = np.arange(first + 1, last + 1, math.ceil(count / room) or 1)
+            step = int(_round_step(max(count / room, 1)))
+            moments = np.arange(first + step - first.astype(np.int64) % step, last + 1, step)
             seconds = moments.astype("datetime64[s]").astype(np.int64).tolist()
             return [(at, f"{date_text(at)} 00:00:00"[5 if letters > 10 else 0 : letters]) for at in seconds]
     return []

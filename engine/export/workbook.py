@@ -9,14 +9,17 @@ import xlsxwriter
 from ..files.dates import SPREADSHEET_DAYS_AT_EPOCH
 from ..files.table_writer import ExactNumber
 from ..fit import Fit
+from ..model.design import Feature
 from ..stats.describe import equation, model_name
 from ..stats.terms import estimates
+from ..views.frame import round_to_pixel
 from .formats import Export
 from .formula import Part, formula_of
 from .levels import has_number_levels
 from .results import Results
 from .spreadsheet import LINKS, SYNTAX, listed_lookup, number_in
 from .tables import Table, coefficient_table, metric_table, remarks
+from .text import one_line
 
 FIRST_INPUT_ROW = 6  # as the sheet numbers it
 MOST_TERMS = 60
@@ -26,6 +29,7 @@ _STYLES: dict[str, dict[str, object]] = {
     "number title": {"bold": True, "bottom": 1, "align": "right"},
     "result": {"bold": True, "font_size": 13},
     "input": {"bg_color": "#FFF4D6", "border": 1, "border_color": "#D9D9D9", "align": "right"},
+    "level": {"align": "right"},
     "note": {"font_color": "#626B77"},
     "wrapped": {"text_wrap": True, "valign": "top"},
     "label": {"bold": True, "valign": "top"},
@@ -63,7 +67,8 @@ def _write_header(sheet: Any, row: int, titles: list[str], styles: dict[str, Any
 
 def _set_widths(sheet: Any, names: list[str]) -> None:
     sheet.set_column(0, 0, min(50, max(14, *map(len, names)) + 3))
-    sheet.set_column(1, 8, 18)
+    sheet.set_column(1, 8, 21)
+    sheet.fit_to_pages(1, 0)
 
 
 def _write_prediction(book: Any, fit: Fit, styles: dict[str, Any]) -> None:
@@ -73,7 +78,8 @@ def _write_prediction(book: Any, fit: Fit, styles: dict[str, Any]) -> None:
     lookups = _write_levels(book, formula.parts, styles)
     title = f"Probability that {target.name} = {target.levels[1]}" if target.levels else f"Predicted {target.name}"
     _set_widths(sheet, [f"{title}    ", *(part.feature.name for part in formula.parts)])
-    sheet.write_string("A2", "Type into the shaded cells. A blank or an unseen level gives #N/A.", styles["note"])
+    unusable = "An unseen level" if fit.document.spec.fill_blanks else "A blank or an unseen level"
+    sheet.write_string("A2", f"Type into the shaded cells. {unusable} gives #N/A.", styles["note"])
     _write_header(sheet, FIRST_INPUT_ROW - 3, ["Predictor", "Value", "As a number", "Contribution"], styles)
     sheet.write_string(f"A{FIRST_INPUT_ROW - 1}", "constant")
     sheet.write_number(f"D{FIRST_INPUT_ROW - 1}", ExactNumber(formula.constant))
@@ -90,8 +96,7 @@ def _write_prediction(book: Any, fit: Fit, styles: dict[str, Any]) -> None:
             if part.fill_level is not None:
                 text = f'IF({cell}="",{SYNTAX.literal(part.table[part.fill_level])},{text})'
         else:
-            middle = float(np.clip(feature.from_numbers(np.array(feature.anchor)), *extent))
-            start = round(middle) if feature.unit else float(f"{middle:.15g}")
+            start = _typical(feature, *extent)
             typed = start / 86400 + SPREADSHEET_DAYS_AT_EPOCH if feature.unit else start
             sheet.write_number(cell, ExactNumber(typed), styles["date input" if feature.unit else "input"])
             text, number = number_in(feature, cell), float(feature.to_numbers(np.array(start)))
@@ -104,6 +109,14 @@ def _write_prediction(book: Any, fit: Fit, styles: dict[str, Any]) -> None:
     value = float(fit.model.response(np.array(score - target.anchor)))
     sheet.write_string("A1", title, styles["result"])
     sheet.write_formula("B1", f"={total}", styles["result"], value)
+
+
+def _typical(feature: Feature, low: float, high: float) -> float:
+    """A round value among the data, for the sheet to start with."""
+    middle = float(np.clip(feature.from_numbers(np.array(feature.anchor)), low, high))
+    if feature.unit:
+        return round(middle)
+    return float(np.clip(round_to_pixel(middle, (high - low) / 100 or 1), low, high))
 
 
 def _write_levels(book: Any, parts: tuple[Part, ...], styles: dict[str, Any]) -> dict[str, tuple[str, str]]:
@@ -119,7 +132,7 @@ def _write_levels(book: Any, parts: tuple[Part, ...], styles: dict[str, Any]) ->
         ranges[part.feature.name] = (f"Levels!$B${first}:$B${last}", f"Levels!$C${first}:$C${last}")
         for row, (level, value) in enumerate(part.table.items(), first):
             sheet.write_string(f"A{row}", part.feature.name)
-            _write_level(sheet, f"B{row}", part, level, None)
+            _write_level(sheet, f"B{row}", part, level, styles["level"])
             sheet.write_number(f"C{row}", ExactNumber(value))
     return ranges
 
@@ -146,5 +159,6 @@ def _write_about(sheet: Any, results: Results, styles: dict[str, Any]) -> None:
     sheet.set_column(0, 0, 24)
     sheet.set_column(1, 1, 100)
     for row, (label, text) in enumerate(rows):
+        sheet.set_row(row, min(400, 15 * (len(text) // 95 + 1)))  # LibreOffice does not fit rows to wrapped text
         sheet.write_string(row, 0, label, styles["label"])
-        sheet.write_string(row, 1, text, styles["wrapped"])
+        sheet.write_string(row, 1, one_line(text), styles["wrapped"])

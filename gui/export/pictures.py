@@ -4,10 +4,10 @@ import html
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QBuffer, QPoint
+from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QGraphicsItem, QLabel, QWidget
 
 from ..plot.captions import ADD_HINT, SELECT_HINT
 from ..plot.chart import Chart
@@ -59,13 +59,18 @@ def written(write: Callable[[QBuffer], object]) -> bytes:
 
 
 def _paint(chart: Chart, device: QPaintDevice) -> None:
-    hints = [label for label in chart.findChildren(QLabel) if label.isVisible() and _is_hint(label.text())]
-    for label in hints:
-        label.hide()
+    """QGraphicsView's own `render` would leave out the labels, which are child widgets."""
+    children = chart.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    caching = {item: item.cacheMode() for item in chart.scene().items()}
+    for item in caching:
+        item.setCacheMode(QGraphicsItem.CacheMode.NoCache)  # a cache holds the screen's pixels
     with QPainter(device) as painter:
-        QWidget.render(chart, painter, QPoint())  # QGraphicsView's own `render` would leave out child widgets
-    for label in hints:
-        label.show()
+        painter.fillRect(chart.rect(), chart.backgroundBrush())
+        for child in children:
+            if child.isVisible() and not (isinstance(child, QLabel) and _is_hint(child.text())):
+                child.render(painter, child.pos(), renderFlags=QWidget.RenderFlag.DrawChildren)
+    for item, mode in caching.items():
+        item.setCacheMode(mode)
 
 
 def _is_hint(text: str) -> bool:

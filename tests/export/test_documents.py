@@ -79,7 +79,7 @@ def test_a_report_of_large_data_draws_a_sample_and_says_so():
     x = np.random.RandomState(0).normal(size=(2, 50_000))
     results = results_for([Column.of("x", x[0]), Column.of("y", x.sum(axis=0))])
     figure = fit_figure(results.fit, ViewSettings())
-    assert figure.canvas.svg.count("<circle") == MOST_POINTS
+    assert figure.canvas.svg.count("h.1") == MOST_POINTS
     assert "2,000 of the 50,000 rows" in figure.caption
     assert len(export(results, "html")) < 1_000_000
 

@@ -64,6 +64,13 @@ def test_input_comes_back_as_written_and_doubtful_rows_are_flagged(shell):
     assert "1 row (row 5): extrapolation" in warnings
 
 
+def test_a_large_file_keeps_its_codes_and_stray_words(shell, monkeypatch):
+    monkeypatch.setattr("engine.export.predictions.MOST_WRITTEN_CELLS", 0)
+    Path("new.csv").write_text("code,x,g,z\n007,1.50,A,0.5\n12345678901234567891,2,B,oops\n009,3,B,1.5\n")
+    rows = [list(row.values())[:4] for row in shell.predict(VERSION_1, "new.csv")[0]]
+    assert rows[:2] == [["007", "1.5", "A", "0.5"], ["12345678901234567891", "2", "B", "oops"]]
+
+
 def test_a_file_of_levels_alone(shell):
     Path("old.csv").write_text("g,y\nA,1\nA,3\nB,5\nB,7\n")
     Path("new.csv").write_text("g\nB\nC\nA\n")
