@@ -84,7 +84,8 @@ def check_rows(document: Document, tally: Tally) -> None:
     terms = design.width - design.first_term
     if not count:
         raise problems.no_rows(spec, has_blanks=bool(tally.blank))
-    if 0 < np.abs(tally.moments.factor[:, -1]).max() < 1e-140:  # its squares would underflow
+    sizes = np.abs(tally.moments.factor).max(axis=0)
+    if ((sizes > 0) & (sizes < 1e-140)).any():  # their squares would underflow
         raise problems.too_large()
     if count == 1 and design.intercept:
         raise problems.one_row()

@@ -53,7 +53,7 @@ def independent_terms(design: Design, moments: Moments) -> tuple[Ints, Floats]:
     position = 0
     while True:
         sizes = column_norms(factor[:, position:-1])
-        suspects = np.flatnonzero(np.abs(factor.diagonal()[position:-1]) < SUSPECT * sizes)
+        suspects = np.flatnonzero(np.abs(factor.diagonal()[position:-1]) <= SUSPECT * sizes)
         if not len(suspects):
             return terms, factor
         position += int(suspects[0])

@@ -12,7 +12,7 @@ from ..arrays import Floats, Ints
 from ..data.edits import exclude_rows
 from ..model.basis import Basis, independent_terms, standardised, whitened
 from ..model.design import Design
-from ..model.moments import Moments, Tally
+from ..model.moments import Moments, Tally, triangle
 from ..model.objective import Expansion, MeanLogLoss, MeanSquaredLoss
 from ..model.penalties import Penalty
 from ..model.rows import Rows
@@ -134,10 +134,10 @@ def _judged_by_unsure_rows(tally: Tally, solution: Solution, penalty: Penalty) -
     rows, design, coefficients = tally.rows, tally.rows.design, solution.coefficients
     sure = rows.map(lambda block: block.ids[(coefficients @ block.terms) * (2 * block.target - 1) > SURE])
     rest = Tally.of(Rows(design, exclude_rows(rows.data, np.concatenate(sure))))
-    terms, factor = independent_terms(design, rest.moments)
-    if len(terms) < len(solution.terms):
+    terms = solution.terms
+    if not np.isin(terms, independent_terms(design, rest.moments)[0]).all():
         return replace(solution, root=None, outcome="separated")
-    basis = whitened(design, rest.moments, terms, factor)
+    basis = whitened(design, rest.moments, terms, triangle(rest.moments.factor[:, np.append(terms, design.width)]))
     loss = MeanLogLoss(rows, basis, careful=True)
     starts = (
         _converge(MeanLogLoss(rest.rows, basis, careful=True), penalty, np.zeros(len(terms)), CLOSE)[0].weights,
