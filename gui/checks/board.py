@@ -64,7 +64,7 @@ class Board(QWidget):
         self.checks = checks
         for check, heading, chart, caption in zip(checks, self.headings, self.charts, self._captions, strict=False):
             heading.show_check(check)
-            caption.setText(f"{check.verdict} {check.statistic}")
+            caption.setText(f"{check.verdict}\n{check.statistic}")
             chart.setAccessibleName(f"{check.title} plot")
             chart.show_plot(check.plot, self._workspace.selection)
         self._show_chosen()

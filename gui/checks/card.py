@@ -108,7 +108,8 @@ class Verdict(QWidget):
         self._verdict.setText(f"{STATUS_WORDS[check.status]}. {check.verdict}")
         statistic = check.statistic and f"{check.statistic}."
         sample = "The plot shows a sample, with the extremes." if check.plot.is_sample else ""
-        parts = (statistic, check.advice or check.meaning, sample)
+        hint = "Select a point to see the fit without it." if check.key == "influence" else ""
+        parts = (statistic, check.advice or check.meaning, hint, sample)
         self._details.setText(" ".join(part for part in parts if part))
         labels = action_labels(check)
         for index, each in enumerate(self._buttons):

@@ -57,8 +57,8 @@ class ChecksPanel(Panel):
 
     def commands(self) -> list[Command]:
         return [
-            Command("next_check", "Next check", self._next, "Model/Checks", 5, "F7"),
-            Command("remedy", "Apply the first remedy", partial(self._act, 0), "Model/Checks", 5, "F8"),
+            Command("next_check", "Next check", self._next, "Model/Checks", 5, "F8"),
+            Command("remedy", "Apply the first remedy", partial(self._act, 0), "Model/Checks", 5, "Shift+F8"),
         ]
 
     def refresh(self) -> None:

@@ -19,7 +19,7 @@ from .subject import Subject, largest
 
 MEANING = (
     "Leverage is how unusual a row's predictors are, and Cook's distance how far "
-    "the fit moves without it: beyond the dashed curves it exceeds 0.5. Select a point to see the fit without it."
+    "the fit moves without it: beyond the dashed curves it exceeds 0.5."
 )
 DOUBTFUL_COOK, FAILED_COOK = 0.5, 1.0
 # Among few rows some Cook's distance is often large, so one counts only if chance rarely gives it.

@@ -70,7 +70,8 @@ class Plot:
             return np.empty(0, np.int64)
         distances = np.hypot((self.x - x) / frame.pixel_size[0], (self.y - y) / frame.pixel_size[1])
         nearest = np.argmin(distances, keepdims=True)
-        return self.ids[nearest[distances[nearest] <= pixels]]
+        row: Ints = self.ids[nearest[distances[nearest] <= pixels]]
+        return row
 
 
 def _around(values: Floats) -> tuple[float, float]:
@@ -93,15 +94,19 @@ def smoother(x: Floats, y: Floats) -> tuple[Line, ...]:
     counts = np.bincount(bins)
     centres, means = (np.bincount(bins, values)[counts > 0] / counts[counts > 0] for values in (along, y))
     counts = counts[counts > 0]
-    heights = means if len(counts) < 5 else np.array([_local_line(centres - at, means, counts) for at in centres])
+    heights = means if len(counts) < 5 else _local_lines(centres, means, counts)
     return (Line(low + centres * width, heights, is_guide=False),)
 
 
-def _local_line(offsets: Floats, means: Floats, counts: Ints) -> float:
-    order = np.argsort(np.abs(offsets))
-    span = SMOOTHER_SPAN if counts.sum() < 1000 else SMOOTHER_SPAN / 2
-    nearest = max(int(np.searchsorted(np.cumsum(counts[order]), span * counts.sum())), 4)
-    weights = counts * np.maximum(1 - np.abs(offsets / (1.1 * offsets[order[nearest]])) ** 3, 0) ** 3
-    weights = weights / weights.sum()
-    centred = offsets - weights @ offsets
-    return float(weights @ means - (weights @ offsets) * (weights * centred @ means) / (weights @ centred**2))
+def _local_lines(centres: Floats, means: Floats, counts: Ints) -> Floats:
+    """At each centre, the height of a line through the nearest bins, weighted by the tricube of distance."""
+    offsets, each = centres - centres[:, None], np.arange(len(centres))
+    order, span = np.argsort(np.abs(offsets)), SMOOTHER_SPAN if counts.sum() < 1000 else SMOOTHER_SPAN / 2
+    nearest = np.maximum((np.cumsum(counts[order], axis=1) < span * counts.sum()).sum(axis=1), 4)
+    reach = 1.1 * offsets[each, order[each, nearest]]
+    weights = counts * np.maximum(1 - np.abs(offsets / reach[:, None]) ** 3, 0) ** 3
+    weights /= weights.sum(axis=1, keepdims=True)
+    middles = (weights * offsets).sum(axis=1)
+    centred = offsets - middles[:, None]
+    heights: Floats = weights @ means - middles * (weights * centred @ means) / (weights * centred**2).sum(axis=1)
+    return heights

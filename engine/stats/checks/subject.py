@@ -111,7 +111,7 @@ class Subject:
         if self.count <= 2 * SAMPLED_POINTS:
             return np.arange(self.count)
         sample = np.random.default_rng(0).choice(self.count, SAMPLED_POINTS, replace=False)
-        extremes = [largest(sign * values, EXTREME_POINTS) for values in measures for sign in (1, -1)]
+        extremes = [_tail(sign * values, sample) for values in measures for sign in (1, -1)]
         return np.unique(np.concatenate([sample, self._kept, *extremes]))
 
     def scatter(
@@ -119,6 +119,16 @@ class Subject:
     ) -> Plot:
         """`x` and `y` are of the rows at the positions `at`."""
         return Plot(x_label, y_label, x, y, self.table.ids[at], lines, band, is_sample=len(at) < self.count)
+
+
+def _tail(values: Floats, sample: Ints) -> Ints:
+    """The very largest values, and ever fewer of the next ones down to where the sample takes over.
+    The largest alone would show as a false cluster, with a gap below it."""
+    beyond = np.flatnonzero(values > np.sort(values[sample])[-5])
+    beyond = beyond[np.argsort(-values[beyond])]
+    if len(beyond) <= EXTREME_POINTS:
+        return beyond
+    return beyond.take(np.geomspace(1, len(beyond), EXTREME_POINTS).astype(np.int64) - 1)
 
 
 def largest(values: Floats, count: int) -> Ints:
