@@ -49,11 +49,10 @@ class Coordinates:
     @cached_property
     def units(self) -> Floats:
         """`weights * units + offsets` is in the data's units, and is what `names` describe."""
-        powers = [1.0]
-        for feature in self.design.features:
-            powers += [feature.scale**power for power in range(1, feature.width + 1)]
         terms = self.basis.terms
-        units: Floats = self.basis.matrix[terms].diagonal() / np.array(powers)[terms]
+        with np.errstate(all="ignore"):
+            powers = [feature.scale ** np.arange(1, feature.width + 1) for feature in self.design.features]
+            units: Floats = self.basis.matrix[terms].diagonal() / np.concatenate([[1.0], *powers])[terms]
         return units
 
     @cached_property

@@ -17,6 +17,8 @@ from .coordinates import Coordinates
 
 SAMPLE_ROWS = 2048
 SAMPLE_CHUNKS = 16
+# Past this spread in an unscaled column, the squares of its gradients could overflow.
+EXTREME = 1e50
 
 
 def why_scaling_is_needed(fit: Fit) -> str | None:
@@ -45,6 +47,9 @@ class Landscape:
         self.to_standard: Floats = np.eye(len(terms))
         if not scaled:
             self.to_standard = np.linalg.solve(standard.matrix[terms], self.basis.matrix[terms]).astype(float)
+            spreads = np.abs(self.to_standard.diagonal())
+            if not (np.isfinite(self.to_standard).all() and 1 / EXTREME < spreads.min() <= spreads.max() < EXTREME):
+                raise SlopewiseError("scaling-needed", "These columns are too large or too small. Turn scaling on.")
         penalty, sizes = Penalty.of(standard, fit.alpha, fit.document.spec.l1_share), self.to_standard.diagonal()
         self.penalty = Penalty(penalty.l1 * sizes, penalty.l2 * sizes**2)
         self.has_l1, self.has_l2 = bool(penalty.l1.any()), bool(penalty.l2.any())

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ..arrays import Floats
+from ..model import problems
 from ..model.losses import LOG
 from ..model.moments import column_norms, triangle
 from ..views.frame import Extent, padded
@@ -43,6 +44,8 @@ class Surface:
         self.landscape, self.pair, self._at = landscape, pair, list(pair)
         coordinates, best = landscape.coordinates, landscape.best
         self._units, self._offsets = coordinates.units[self._at], coordinates.offsets[self._at]
+        if not all(1e-250 < abs(unit) < 1e250 for unit in self._units.tolist()):
+            raise problems.too_large()
         self.labels = [*(coordinates.names[index] for index in pair), "loss"][:2]
         away = (landscape.default_start() - best)[self._at]
         least = 0.4 * landscape.unit / np.abs(landscape.to_standard.diagonal()[self._at])
@@ -54,7 +57,7 @@ class Surface:
             self.curves = self.place(self._moved(np.linspace(-3, 3, 121)[:, None] * reach))[None]
         else:
             self.curves = self.place(self._moved(self._rings(reach)))
-        self._landmarks = self.place(self._moved(np.array([[1.0], [0.0], [-0.45]]) * reach))
+        self._landmarks = self.place(self._moved(np.array([[1.0], [0.0], [-0.8]]) * reach))
         if landscape.fit.alpha and len(pair) == 2:
             self._draw_penalty(reach)
 

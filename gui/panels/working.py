@@ -42,6 +42,7 @@ class WorkingPanel(Panel):
         layout.setSpacing(4)
         layout.addLayout(top)
         layout.addWidget(sheets, 1)
+        workspace.opened.connect(lambda: self._rows.show_rows([]))  # lets its columns narrow again
 
     def refresh(self) -> None:
         fit = self.workspace.fit

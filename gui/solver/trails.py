@@ -34,6 +34,8 @@ def draw_trail(painter: QPainter, frame: Frame, theme: Theme, places: Floats, co
     pixels = np.column_stack(frame.to_pixels(places[:, 0], places[:, 1]))
     moves = np.append(True, (np.diff(pixels // 1.5, axis=0) != 0).any(axis=1))
     places, pixels, opacity = places[moves], pixels[moves], 0.4 if ahead else 1.0
+    outside = np.abs(pixels).max(axis=1) > FAR / 10
+    places[1:][outside[1:] & outside[:-1]] = np.nan  # pixels are clipped out there, which would bend a stroke
     pen = theme.pen(colour, 1.8, opacity=opacity)
     if ahead or len(places) > LONGEST_WIDE:
         pen.setWidthF(1)

@@ -175,6 +175,7 @@ def test_a_run_that_is_still_far_says_so_and_gives_no_inference():
         (sample("curve", degree=2, penalty="ridge", alpha=1.0), SolverSettings(scaled=False), "scaling has to stay"),
         (sample("jackets"), SolverSettings("sgd", math.nan), "above 0"),
         (sample("jackets"), SolverSettings("minibatch", batch_size=0), "at least one row"),
+        (numbers(x=[1e-120, 2e-120, 4e-120], y=[1, 3, 4]), SolverSettings(scaled=False), "Turn scaling on"),
         (sample("jackets"), SolverSettings("magic"), "no solver"),
     ],
 )
