@@ -156,4 +156,5 @@ def test_logistic_fits_no_fit_and_awkward_names(app, tab):
     heat = app.find("Independent predictors plot")
     assert has_colour(heat, app.window.theme.colour("grid"))
     QTest.mouseMove(heat.viewport(), QPoint(heat.width() * 2 // 3, heat.height() // 2))
+    app.qtbot.waitUntil(lambda: bool(heat.toolTip()))  # the real pointer moves, and its event comes later
     assert "&lt;b&gt;a&amp;b&lt;/b&gt;" in heat.toolTip()

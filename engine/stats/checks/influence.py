@@ -26,6 +26,7 @@ DOUBTFUL_COOK, FAILED_COOK = 0.5, 1.0
 RARE = 0.025
 HIGH_LEVERAGE = 0.8
 MOST_ROWS = 200
+MOST_PLOTTED = 20
 
 
 def check(subject: Subject) -> Check:
@@ -88,7 +89,7 @@ def _plot(subject: Subject, most_distant: Ints) -> Plot:
     leverage, residuals = subject.table.leverage, np.nan_to_num(subject.table.standardised)
     if np.isnan(leverage[0]):
         return Plot()
-    at = np.union1d(subject.shown(leverage, residuals), most_distant)
+    at = np.union1d(subject.shown(leverage, residuals), most_distant[-MOST_PLOTTED:])
     x, y = leverage[at], residuals[at]
     lines = (level_line(np.append(x, 0)), *_contours(x, y, subject.table.parameters))
     return subject.scatter("leverage", "std. residual", at, x, y, *lines)
