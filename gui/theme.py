@@ -110,4 +110,9 @@ class Theme(QObject):
         for role in ROLES["text"]:
             palette.setColor(QPalette.ColorGroup.Disabled, role, self.colour("faint"))
         QApplication.setPalette(palette)
+        # Fusion outlines in a darker shade of the window, which in the dark would leave an unticked box invisible.
+        if self.is_dark:
+            palette.setColor(Role.Window, self.colour("faint").lighter(130))
+        for outlined in ("QCheckBox", "QListWidget", "QLineEdit"):
+            QApplication.setPalette(palette, outlined)  # type: ignore[call-overload]
         self.changed.emit()

@@ -3,6 +3,7 @@ import re
 import sys
 from pathlib import Path
 
+from PyInstaller.depend.bindepend import binary_dependency_analysis
 from PyInstaller.utils.hooks import collect_submodules
 
 root = Path(SPECPATH).parent
@@ -21,7 +22,7 @@ analysis = Analysis(
     excludes=[
         *("sklearn", "statsmodels", "glum", "mpmath", "matplotlib", "pyarrow", "openpyxl", "PIL", "tkinter"),
         *("pytest", "hypothesis", "mypy", "setuptools", "pygments", "rich", "numexpr", "pyqtgraph.opengl"),
-        *(f"PySide6.Qt{part}" for part in ("Network", "Qml", "Quick", "Sql", "Designer", "Help")),
+        *(f"PySide6.Qt{part}" for part in ("Network", "Qml", "Quick", "Sql", "Designer", "Help", "Test")),
     ],
 )
 UNUSED_QT = re.compile(
@@ -31,6 +32,11 @@ UNUSED_QT = re.compile(
 analysis.binaries = [entry for entry in analysis.binaries if not UNUSED_QT.search(entry[0])]
 analysis.datas = [entry for entry in analysis.datas if not UNUSED_QT.search(entry[0])]
 
+if sys.platform == "linux":  # drop the system libraries that only the parts left out had needed
+    kept = [entry for entry in analysis.binaries if "/" in entry[0] and entry[2] != "SYMLINK"]
+    needed = {Path(entry[0]).name for entry in binary_dependency_analysis(kept, symlink_suppression_patterns=())}
+    analysis.binaries = [entry for entry in analysis.binaries if Path(entry[0]).name in needed or "libpython" in entry[0]]
+
 code = PYZ(analysis.pure)
 # On Windows a program has either a console or none, so the subcommands get a second one.
 consoles = {"slopewise": False, "slopewise-cli": True} if sys.platform == "win32" else {"slopewise": False}
@@ -38,7 +44,7 @@ programs = [
     EXE(code, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
     for name, console in consoles.items()
 ]
-folder = COLLECT(*programs, analysis.binaries, analysis.datas, [(notices.name, str(notices), "DATA")], name="slopewise")
+folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="slopewise")
 (Path(DISTPATH) / "slopewise" / notices.name).write_bytes(notices.read_bytes())
 if sys.platform == "darwin":
-    BUNDLE(folder, name="Slopewise.app", icon=icon)
+    BUNDLE(folder, [(notices.name, str(notices), "DATA")], name="Slopewise.app", icon=icon)

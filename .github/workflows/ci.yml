@@ -26,9 +26,11 @@ jobs:
         run: .ci/run
       - if: runner.os != 'Linux'
         run: scripts/test -q
-        env:
-          QT_QPA_PLATFORM: offscreen
       - run: scripts/bundle
+      - if: runner.os == 'Linux'
+        run: scripts/test -q tests/test_end_to_end.py
+        env:
+          SLOPEWISE_PROGRAM: dist/slopewise/slopewise
       # An archive keeps the permissions and links that an artifact would drop.
       - run: tar -czf slopewise.tar.gz -C dist .
       - uses: actions/upload-artifact@v4

@@ -31,6 +31,7 @@ class MetricsPanel(Panel):
         for title, table in (("Metrics", self._metrics), ("Coefficients", self._terms)):
             layout.addWidget(Label(title, bold=True))
             layout.addWidget(table)
+        layout.insertSpacing(2, 6)
         self._has_scipy = False
         QTimer.singleShot(0, self, self._load_scipy)
         workspace.opened.connect(self._forget)

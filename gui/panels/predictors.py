@@ -14,6 +14,7 @@ from ..widgets import Choice, as_html
 from ..workspace import Workspace
 
 MOST_ROWS = 4
+SPACING = 2
 ORDINAL = ("ordinal",)  # unlike any level
 
 
@@ -25,6 +26,7 @@ class Predictors(QWidget):
         self._names: list[str] = []
         self.list = QListWidget()
         self.list.setUniformItemSizes(True)
+        self.list.setSpacing(SPACING)
         self.list.setAccessibleName("Predictors")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setMinimumWidth(60)
@@ -55,7 +57,9 @@ class Predictors(QWidget):
             for row, name in enumerate(names):
                 self.list.item(row).setCheckState(Qt.CheckState.Checked if name in used else Qt.CheckState.Unchecked)
         rows = min(max(len(names), 1), MOST_ROWS + 0.5)  # half a row shows that there are more
-        self.list.setFixedHeight(round(rows * max(self.list.sizeHintForRow(0), self.fontMetrics().height())) + 4)
+        self.list.setFixedHeight(
+            round(rows * (max(self.list.sizeHintForRow(0), self.fontMetrics().height()) + 2 * SPACING)) + 4
+        )
         self._show_coding()
 
     def _current(self) -> Predictor | None:
