@@ -14,8 +14,9 @@ from .model.model import Model
 from .model.moments import Moments, Tally, column_norms
 from .model.rows import Rows
 from .problems import Problem, SlopewiseError
-from .solvers.exact import Solution, solve
+from .solvers.exact import solve
 from .solvers.refine import refine
+from .solvers.solution import Solution
 from .stats.cross_validation import Curve, alpha_curve
 from .stats.metrics import Measures
 

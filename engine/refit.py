@@ -15,7 +15,9 @@ from .model.penalties import Penalty
 from .model.rows import Rows
 from .problems import SlopewiseError
 from .solvers.active_set import minimise_quadratic
-from .solvers.exact import Solution, logistic_solution, solve
+from .solvers.exact import solve
+from .solvers.logistic import logistic_solution
+from .solvers.solution import Solution
 
 # Multiplications that take a few milliseconds.
 FRAME_BUDGET = 3e7

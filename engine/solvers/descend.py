@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from ..fit import Fit, assemble
 from ..problems import Problem, SlopewiseError
-from .exact import Solution
 from .landscape import Landscape
 from .run import CLOSE_WEIGHTS, IN_FULL, Goal, Run
 from .settings import SolverSettings
+from .solution import Solution
 from .standing import standing
 
 

@@ -51,7 +51,7 @@ def _without_redundant(fit: Fit, raw: Floats) -> Floats:
     if len(kept) == fit.design.width:
         return raw
     left_out = np.setdiff1d(np.arange(fit.design.width), kept)
-    if raw[left_out].any():
+    if raw[left_out].any() and np.isfinite(working_to_raw(fit.design)).all():
         to_raw, columns = working_to_raw(fit.design), fit.moments.factor[:, :-1]
         sizes = column_norms(columns[:, kept])
         no_change = np.eye(fit.design.width)[:, left_out]
