@@ -10,7 +10,7 @@ from .active_set import minimise_quadratic
 from .step import Step
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(eq=False, kw_only=True)
 class NewtonStep(Step):
     expansion: Expansion  # at `weights`
     next_jump: Floats  # the full step from `weights`: the best estimate of the distance left

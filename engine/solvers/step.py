@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..arrays import Floats, Ints
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)  # not frozen, which would cost a fifth of a one-row step
 class Step:
     """One move of a solver, in the weights of its basis."""
 

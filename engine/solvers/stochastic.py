@@ -29,19 +29,19 @@ def steps(setup: Setup, whole_batches: bool) -> Iterator[Step]:
             before, rate = weights, setup.rate / (1 + decay * number)
             errors = mean(terms.dot(before)) - target
             if size == 1:
-                gradient = errors * terms
+                gradient = terms * errors
             else:  # a short last batch takes a shorter step, so that every row counts the same
                 gradient, rate = errors.dot(terms) / len(ids), rate * len(ids) / size
             if landscape.has_l2:
                 gradient += ridge * before
-            weights, number = shrink(before - rate * gradient, rate), number + 1
+            weights, number = shrink(before - gradient * rate, rate), number + 1
             yield Step(before, gradient, rate, weights, ids)
 
 
 def _batches(pool: Batch, size: int) -> Iterator[Batch]:
     ids, terms, target = pool
     if size == 1:
-        return zip(ids[:, None], terms, target, strict=True)
+        return zip(ids[:, None], terms, target.tolist(), strict=True)
     return ((ids[at : at + size], terms[at : at + size], target[at : at + size]) for at in range(0, len(ids), size))
 
 

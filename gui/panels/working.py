@@ -1,6 +1,6 @@
 """The Working tab: the calculation as a textbook sets it out, live."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QPalette
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSplitter, QVBoxLayout
 
@@ -13,6 +13,8 @@ from ..workspace import Workspace
 from .figures import Cell, Figures, heading, number
 
 ROWS_SHOWN = 30
+# A longer table waits for a pause in the edits, so that a drag stays smooth.
+ROWS_AT_ONCE, PAUSE_MS = 12, 120
 DIGITS = 6
 
 
@@ -42,6 +44,8 @@ class WorkingPanel(Panel):
         layout.setSpacing(4)
         layout.addLayout(top)
         layout.addWidget(sheets, 1)
+        self._later = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._later.timeout.connect(self._show_rows)
         workspace.opened.connect(lambda: self._rows.show_rows([]))  # lets its columns narrow again
 
     def refresh(self) -> None:
@@ -49,16 +53,26 @@ class WorkingPanel(Panel):
         self._copy.setEnabled(fit is not None)
         for sheet in (self._steps, self._rows):
             sheet.setVisible(fit is not None)
-            sheet.setEnabled(self.workspace.fitter.is_current)
+        self._steps.setEnabled(self.workspace.fitter.is_current)
         if fit is None:
             self._note.setText("The working appears once there is a line.")
             return
-        worked, table = working(fit), row_working(fit, ROWS_SHOWN)
+        worked = working(fit)
         more = f" Σ is over all rows, of which {ROWS_SHOWN} are shown." if fit.count > ROWS_SHOWN else ""
         self._note.setText(worked.note + more)
         self._steps.setText("".join(_paragraph(line) for line in worked.lines))
+        if fit.count <= ROWS_AT_ONCE or not self._rows.rowCount():
+            self._show_rows()
+        else:
+            self._rows.setEnabled(False)
+            self._later.start()
+
+    def _show_rows(self) -> None:
+        if (fit := self.workspace.fit) is None:
+            return
+        self._rows.setEnabled(self.workspace.fitter.is_current)
         self._rows.horizontalHeader().setMinimumSectionSize(self.fontMetrics().horizontalAdvance("0000") + 8)
-        self._rows.show_rows(_cells(table))
+        self._rows.show_rows(_cells(row_working(fit, ROWS_SHOWN)))
 
     def copy(self) -> None:
         self.workspace.fitter.when_final(lambda fit: QGuiApplication.clipboard().setText(as_text(fit)))

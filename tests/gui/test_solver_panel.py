@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.data.document import Document
+from engine.data.edits import delete_rows
 from engine.model.raw import raw_coefficients
 from engine.practice import Recipe, generate
 from engine.solvers.catalogue import SOLVERS
@@ -233,6 +234,9 @@ def test_the_working_follows_the_data_and_copies(app):
     assert "slope = Sxy / Sxx = 7 / 2 = 3.5\n" in QApplication.clipboard().text()
     app.click_at(1.5, 8)
     assert float(app.figures("Working for each row")["4"][0]) == pytest.approx(1.5, abs=0.01)
+    app.open_numbers(x=range(100), y=[1] * 99 + [2])
+    app.workspace.commit("Remove", app.workspace.document.with_data(delete_rows(app.workspace.data, np.array([99]))))
+    app.qtbot.waitUntil(lambda: app.figures("Working for each row")["Σ"][1] == "99")
 
 
 def test_practice_data_are_undoable_and_their_true_line_goes_with_them(app):
