@@ -39,6 +39,11 @@ def _coefficients(estimator: Any, x: Any, y: Floats) -> Floats:
     return np.append(estimator.intercept_, estimator.coef_)
 
 
+def _with_statsmodels(x: Floats, y: Floats) -> Floats:
+    result = sm.OLS(y, sm.add_constant(x)).fit()
+    return np.column_stack([result.params, result.bse, result.pvalues, result.conf_int()])[:, 0]
+
+
 def _race(work: str, document: Document, peers: Peers, goal: float = 2, repeats: int = 5, within: float = 1e-4) -> Row:
     ours, answer = timed(partial(_estimates, document), repeats)
     times = {}
@@ -55,7 +60,7 @@ def _least_squares_peers(prepare: Callable[[], tuple[Any, Floats]], everyone: bo
     peers: Peers = {name: lambda each=each: _coefficients(each, *prepare()) for name, each in estimators.items()}
     if everyone:
         peers["scikit-learn LinearRegression"] = lambda: _coefficients(LinearRegression(), *prepare())
-        peers["statsmodels"] = lambda: sm.OLS(prepare()[1], sm.add_constant(prepare()[0])).fit().params
+        peers["statsmodels"] = lambda: _with_statsmodels(*prepare())
     return peers
 
 

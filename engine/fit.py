@@ -12,6 +12,7 @@ from .model.design import Design
 from .model.learn import learn_design, used_rows
 from .model.model import Model
 from .model.moments import Moments, Tally, column_norms
+from .model.raw import has_raw_form
 from .model.rows import Rows
 from .problems import Problem, SlopewiseError
 from .solvers.exact import solve
@@ -108,6 +109,8 @@ def assemble(document: Document, tally: Tally, solution: Solution, alpha: float)
     spec, design = document.spec, tally.rows.design
     if not solution.terms.any():
         raise problems.nothing_varies(spec)
+    if not has_raw_form(design, solution.coefficients):
+        raise problems.too_large()
     model = Model(design, solution.coefficients, confidence=spec.confidence)
     spare_rows = tally.moments.count - len(solution.terms)
     if design.is_logistic:

@@ -37,6 +37,15 @@ def raw_to_working(design: Design) -> Floats:
     return shifted_powers(design, *_anchors_and_scales(design))
 
 
+def has_raw_form(design: Design, coefficients: Floats) -> bool:
+    """Whether the raw coefficients lie within the range of a float."""
+    if all(feature.degree == 1 and feature.scale == 1 for feature in design.features):
+        return True
+    with np.errstate(over="ignore", invalid="ignore"):
+        to_raw = working_to_raw(design)
+        return bool(to_raw.diagonal().all() and (np.abs(to_raw) @ np.abs(coefficients) < 1e300).all())
+
+
 def raw_coefficients(design: Design, coefficients: Floats, low: Floats | None = None) -> Floats:
     """Raw powers cancel heavily, so the sums are done in exact fractions and rounded once.
     `low` holds further digits of `coefficients`."""

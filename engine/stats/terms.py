@@ -7,7 +7,6 @@ import numpy as np
 
 from ..arrays import Floats
 from ..fit import REFINED_ZERO, Fit
-from ..model import problems
 from ..model.moments import column_norms
 from ..model.raw import raw_coefficients, raw_to_working, working_to_raw
 
@@ -33,10 +32,7 @@ def defined(value: float) -> float | None:
 
 def estimates(fit: Fit) -> Floats:
     """The raw coefficient of every working term's place; NaN for one that is left out."""
-    try:
-        raw = raw_coefficients(fit.design, fit.model.coefficients, fit.low)
-    except OverflowError:
-        raise problems.too_large() from None
+    raw = raw_coefficients(fit.design, fit.model.coefficients, fit.low)
     if fit.low is not None:
         sizes = column_norms(fit.moments.factor)
         typical = sizes[-1] / np.where(sizes[:-1] > 0, sizes[:-1], np.inf)
@@ -51,7 +47,7 @@ def _without_redundant(fit: Fit, raw: Floats) -> Floats:
     if len(kept) == fit.design.width:
         return raw
     left_out = np.setdiff1d(np.arange(fit.design.width), kept)
-    if raw[left_out].any() and np.isfinite(working_to_raw(fit.design)).all():
+    if raw[left_out].any():
         to_raw, columns = working_to_raw(fit.design), fit.moments.factor[:, :-1]
         sizes = column_norms(columns[:, kept])
         no_change = np.eye(fit.design.width)[:, left_out]
