@@ -34,7 +34,7 @@ class Bar(QWidget):
         self.drop(topic)
         more = len(notes) - _SHOWN_NOTES
         label = Label(
-            " ".join(notes[:_SHOWN_NOTES]) + (f" ({more:,} more in Reading options)" if more > 0 else ""), True
+            " ".join(notes[:_SHOWN_NOTES]) + (f" ({more:,} more under Reading options)" if more > 0 else ""), True
         )
         label.setForegroundRole(QPalette.ColorRole.WindowText)
         label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

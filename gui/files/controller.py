@@ -194,10 +194,10 @@ class FileController(QObject):
             self._offer_recovery()
 
         if self._saving.may_drop_work():
+            self.bar.drop(RECOVERY)
             self._load(Source(copy.project), use)
 
     def _discard(self, copy: Copy) -> None:
-        self._workspace.runner.cancel(LANE)
         self._autosave.orphans.remove(copy)
         copy.discard()
         self._offer_recovery()

@@ -61,7 +61,7 @@ CHOICES: dict[str, tuple[str, dict[str, str]]] = {
     "sheet": ("Sheet", {}),
     "separator": ("Separator", SEPARATOR_NAMES | {":": "colons"}),
     "decimal": ("Decimal mark", {".": "point: 1.5", ",": "comma: 1,5"}),
-    "date_order": ("Date order", {"dmy": "day first", "mdy": "month first", "ymd": "year first"}),
+    "date_order": ("Date order", {"dmy": "dmy: day first", "mdy": "mdy: month first", "ymd": "ymd: year first"}),
     "encoding": ("Encoding", {name: f"{name}: {script}" for name, script in ENCODINGS.items()}),
 }
 
@@ -88,6 +88,7 @@ class Preview(QDialog):
         self._head, self._table = _Head(self), QTableView()
         self._table.setAccessibleName("Preview")
         self._table.setModel(self._head)
+        self._table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         self._table.setTabKeyNavigation(False)
         self._table.setSelectionBehavior(QTableView.SelectionBehavior.SelectColumns)
         self._table.selectionModel().currentColumnChanged.connect(self._point_at_index)
@@ -110,7 +111,7 @@ class Preview(QDialog):
         self._form, columns, layout = QFormLayout(), QHBoxLayout(), QVBoxLayout(self)
         sheet, *others = self._choices.values()
         for control in (sheet, self._header, *others, self._columns, self._kinds):
-            control.setMinimumWidth(13 * self.fontMetrics().height())
+            control.setMinimumWidth(15 * self.fontMetrics().height())
             self._form.addRow(control.accessibleName(), control)
         columns.addLayout(self._form)
         columns.addWidget(self._table, 1)

@@ -81,6 +81,8 @@ class Editing:
         if whole_table and not len(shown) and not self._table.arrangement.filter and "\n" in text.strip():
             whole_table.trigger()
             return
+        if self._view.hasFocus() and not len(self._workspace.selection) and self._view.currentIndex().isValid():
+            self._view.go_to(self._view.currentIndex().row(), self._view.current_column)
         ids, columns = self._view.link.cells()
         names, is_one_cell = document.data.names, "\t" not in text and "\n" not in text.rstrip("\r\n")
         if len(ids) and is_one_cell:  # it fills the selection

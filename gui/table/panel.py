@@ -145,11 +145,14 @@ class TablePanel(Panel):
 
     def _own_column(self) -> Column | None:
         """The current column, unless it is a computed one."""
-        return None if self.table.sheet.is_computed(self._column) else self.table.sheet.columns[self._column]
+        own = self.table.sheet.data.columns
+        return own[self._column] if 0 <= self._column < len(own) else None
 
     def _point_at(self, column: int) -> None:
         if column >= 0:
             self._column = column
+            if column != self.view.currentIndex().column():
+                self.view.link.make_current(max(self.view.currentIndex().row(), self.view.rowAt(0), 0), column)
             self._show_summary()
 
     def _start_afresh(self) -> None:

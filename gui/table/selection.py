@@ -13,6 +13,7 @@ from .model import TableModel
 
 # Qt compares every range with every other. Past this many it is told of none, and the table paints the rows itself.
 MOST_RANGES = 200
+_WORTH_ANOTHER_LOOK = 10_000  # rows; more, once found scattered, are left as they are
 Select = QItemSelectionModel.SelectionFlag
 
 
@@ -69,7 +70,7 @@ class SelectionLink(QObject):
 
     def _follow(self) -> None:
         self._table.follow()
-        if self._workspace.selection is not self._shown:
+        if not self._is_in_step():
             positions = self._mirror(range(self._table.columnCount()))
             if len(positions):
                 self._reveal(positions)
@@ -77,13 +78,17 @@ class SelectionLink(QObject):
     def _keep(self) -> None:
         """The same rows stay selected wherever they have gone."""
         width = self._table.columnCount()
-        if self._workspace.selection is self._shown and self.areas:
+        in_step = self._is_in_step()
+        if in_step and self.areas:
             columns = self.areas[0].columns
             self._mirror(columns if columns.stop <= width else range(width))
-        elif len(self._workspace.selection) or self.areas:
+        elif not in_step or 0 < len(self._shown) <= _WORTH_ANOTHER_LOOK:
             positions = self._mirror(range(width))
             if len(positions) == 1:
                 self._reveal(positions)
+
+    def _is_in_step(self) -> bool:
+        return self._workspace.selection is self._shown or np.array_equal(self._workspace.selection, self._shown)
 
     def _mirror(self, columns: range) -> Ints:
         self._shown = self._workspace.selection
@@ -112,7 +117,10 @@ class SelectionLink(QObject):
         self._cell = self._view.currentIndex().row(), self._view.currentIndex().column()
 
     def _restore_cell(self) -> None:
-        row, column = self._cell
+        self.make_current(*self._cell)
+
+    def make_current(self, row: int, column: int) -> None:
+        """The nearest cell that exists, without selecting it or scrolling to it."""
         index = self._table.index(min(row, self._table.rowCount() - 1), min(column, self._table.columnCount() - 1))
         self._view.setAutoScroll(False)
         self._view.selectionModel().setCurrentIndex(index, Select.NoUpdate)

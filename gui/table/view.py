@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyledItemDelegate, QTableView, QWidget
 
 from ..theme import Theme
 from .grid import COMPUTED_DIGITS, paint_grid
 from .headers import PADDING, ColumnHeader, RowHeader
-from .model import TableModel
+from .model import Index, TableModel
 from .selection import SelectionLink
 from .sheet import cell_text
 from .summaries import Summaries
@@ -15,6 +15,13 @@ from .summaries import Summaries
 Hint, Key, Trigger = QAbstractItemDelegate.EndEditHint, Qt.Key, QTableView.EditTrigger
 
 _MEASURED_ROWS, _MEASURED_COLUMNS = 30, 60
+
+
+class _KeepsTyping(QStyledItemDelegate):
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """A fit that arrives from the background must not wipe what is half typed."""
+        if not (isinstance(editor, QLineEdit) and editor.isModified()):
+            super().setEditorData(editor, index)
 
 
 class TableView(QTableView):
@@ -31,6 +38,7 @@ class TableView(QTableView):
         self.setHorizontalHeader(self.header)
         self.setVerticalHeader(RowHeader(table, theme))
         self.setModel(table)
+        self.setItemDelegate(_KeepsTyping(self))
         self.setSortingEnabled(True)
         self.setEditTriggers(Trigger.DoubleClicked | Trigger.EditKeyPressed | Trigger.AnyKeyPressed)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -63,7 +71,7 @@ class TableView(QTableView):
         ids, widths = self.table.shown.between(0, _MEASURED_ROWS), []
         for at, column in enumerate(sheet.columns[:_MEASURED_COLUMNS]):
             values = sheet.values(ids, at).tolist()
-            under = "category, 0 blank" if any(value != value for value in values) else "category"
+            under = "number, 1 blank" if any(value != value for value in values) else "category"
             texts = [under, *(cell_text(column, value, COMPUTED_DIGITS + 1)[:40] for value in values)]
             widest = max(bold.horizontalAdvance(f"▲ {column.name}"), *map(metrics.horizontalAdvance, texts))
             widths.append(min(widest, 11 * metrics.height()) + 2 * PADDING + 2)
