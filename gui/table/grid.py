@@ -35,7 +35,7 @@ def paint_grid(painter: QPainter, view: QTableView, table: TableModel, areas: li
         painter.fillRect(0, y + height - 1, right, 1, line)
     excluded = [bool(sheet.data.flags.at(row) & EXCLUDED) for row in ids.tolist()]
     areas = [area for area in areas if area.rows.stop > first and area.rows.start < first + len(ids)]
-    faint = theme.colour("faint")
+    faint, muted = theme.colour("faint"), theme.colour("muted")
     for at in columns:
         column, x, width = sheet.columns[at], view.columnViewportPosition(at), view.columnWidth(at)
         for rows in (area.rows for area in areas if at in area.columns):
@@ -44,12 +44,12 @@ def paint_grid(painter: QPainter, view: QTableView, table: TableModel, areas: li
         painter.fillRect(x + width - 1, top, 1, len(ids) * height, line)
         if sheet.is_computed(at):
             values, digits = sheet.values(ids, at).tolist(), COMPUTED_DIGITS
-            ink = theme.colour("muted") if table.workspace.fitter.is_current else faint
+            ink = muted if table.workspace.fitter.is_current else faint
         else:
             values, digits, ink = [float(column.values.at(row)) for row in ids.tolist()], DIGITS, theme.colour("text")
         x, width, side = x + PADDING, width - 2 * PADDING, LEFT if column.kind == "category" else RIGHT
         for y, value, is_excluded in zip(tops, values, excluded, strict=True):
-            painter.setPen(faint if is_excluded else ink)
+            painter.setPen(muted if is_excluded else ink)
             painter.drawText(x, y, width, height, side, _fitting(column, value, digits, width, metrics))
     for y in (y for y, is_excluded in zip(tops, excluded, strict=True) if is_excluded):
         painter.fillRect(0, y + height // 2, right, 1, theme.colour("faint", 0.6))

@@ -98,7 +98,8 @@ class TablePanel(Panel):
             return Command(name, text, run, "Edit", group, key, lambda: len(workspace.selection) > 0)
 
         def on_column(name: str, text: str, run: Callable[[Column], object], menu: str = "Edit") -> Command:
-            return Command(name, text, lambda: (own := self._own_column()) and run(own), menu, COLUMNS)
+            own = self._own_column
+            return Command(name, text, lambda: (it := own()) and run(it), menu, COLUMNS, enabled=lambda: bool(own()))
 
         def kind_command(kind: Kind) -> Command:
             command = on_column(

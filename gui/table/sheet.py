@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.data.chunked import CHUNK_ROWS
+from engine.data.chunked import Chunked
 from engine.data.column import Column
 from engine.data.dataset import Dataset
 from engine.data.names import unused_name
@@ -84,12 +84,13 @@ class Sheet:
         return ShownRows(data, Order.of(ids, data.size))
 
     def _whole_column(self, name: str) -> Column:
-        values = np.empty(self.data.size)
-        for start in range(0, len(values), CHUNK_ROWS):
-            checkpoint(start / len(values))
-            ids = np.arange(start, min(start + CHUNK_ROWS, len(values)))
-            values[ids] = self.values(ids, self.names.index(name))
-        return Column.of(name, values)
+        parts, chunks = [], self.data.flags.chunks
+        for index, flags in enumerate(chunks):
+            checkpoint(index / len(chunks))
+            columns = (replace(own, values=Chunked.of(own.values.chunks[index])) for own in self.data.columns)
+            part = replace(self, data=Dataset.of(columns))
+            parts.append(part.values(np.arange(len(flags)), self.names.index(name)))
+        return Column.of(name, np.concatenate(parts))
 
 
 def cell_text(column: Column, value: float, digits: int = DIGITS) -> str:
