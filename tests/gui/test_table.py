@@ -104,6 +104,7 @@ def test_edits_in_a_sorted_table_hit_the_row_seen(app, table):
 def test_filter_and_blanks(app, table):
     app.press("Filter")
     app.choose("Filter comparison", ">")
+    app.window.activateWindow()  # offscreen, a closed pop-up does not hand the focus back
     app.type("Filter value", "3")
     assert numbers(table) == [4, 5]
     app.type("Filter value", "many")
