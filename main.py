@@ -3,7 +3,17 @@
 import gc
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
+from typing import NoReturn
+
+
+def _leave(code: int) -> NoReturn:
+    """Taking pandas and SciPy apart object by object would add a tenth to the time of a large fit."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):  # the command has already reported a stream that it could not write to
+            stream.flush()
+    os._exit(code)
 
 
 def main() -> None:
@@ -17,7 +27,10 @@ def main() -> None:
         from engine.cli import cli
 
         if arguments[0] in cli.commands or arguments[0].startswith("-"):
-            cli(prog_name="slopewise")
+            try:
+                cli(prog_name="slopewise")
+            except SystemExit as ending:
+                _leave(ending.code if isinstance(ending.code, int) else int(ending.code is not None))
     from gui.app import run
 
     sys.exit(run(arguments))

@@ -1,7 +1,5 @@
 """The command line. Every launch imports this, so slow imports wait inside the commands."""
 
-import atexit
-import gc
 import io
 import sys
 from typing import Any, NoReturn
@@ -25,10 +23,6 @@ class _Commands(click.Group):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="replace")
         settings["standalone_mode"] = False
-        # Collecting among the libraries' objects, as they load and again at exit, took a tenth of a large fit.
-        gc.set_threshold(200_000)
-        gc.disable()
-        atexit.register(gc.freeze)
         try:
             sys.exit(super().main(*args, **settings))
         except click.Abort:
@@ -42,8 +36,6 @@ class _Commands(click.Group):
             message = "There is not enough memory for this. Use fewer rows, columns or terms."
         except OSError as error:
             message = f"Could not write the results: {error.strerror or error}. Send them somewhere else."
-        finally:
-            gc.enable()
         click.echo(f"error: {message}", err=True)
         sys.exit(BAD_INPUT)
 

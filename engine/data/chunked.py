@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..arrays import Ints
 
-# A chunk of twenty columns fits the processor's second-level cache.
+# Small enough to copy for each edit, and large enough that ten million rows make few chunks.
 CHUNK_ROWS = 4096
 
 T = TypeVar("T", bound=np.generic)

@@ -14,7 +14,7 @@ from .options import DateOrder
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:length]: month for month, name in enumerate(_MONTH_NAMES.split(), 1) for length in (3, 4, 9)}
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.,]+(?:Z|[-+][\d:]+)?)?")
-_PLAIN_ISO = re.compile(r"[12][0-9]{3}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2})?)?")
+_PLAIN_ISO_RUN = re.compile(r"(?:[12]\d\d\d-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?+)?+\0)*+", re.ASCII)
 _WRITTEN = re.compile(
     r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     r"(?P<first>\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?(?P<gap>[-/. ]|\. )"
@@ -39,7 +39,7 @@ def parse_date(text: str, order: DateOrder) -> float:
 
 def parse_dates(texts: Sequence[str], order: DateOrder) -> list[float]:
     """As `parse_date`, and several times sooner on a run of plain ISO timestamps."""
-    if all(map(_PLAIN_ISO.fullmatch, texts)):
+    if _PLAIN_ISO_RUN.fullmatch("\0".join([*texts, ""])):
         with suppress(ValueError):  # the 30th of February
             return list((np.array(texts, "datetime64[s]").astype(np.float64)).tolist())
     return [parse_date(text, order) for text in texts]

@@ -35,7 +35,12 @@ class RawColumn:
 
     def tidied(self) -> "RawColumn":
         joined = "\n".join(self.texts)
-        if joined.isascii() and "'" not in joined and all(text and text == text.strip() for text in self.texts):
+        if (
+            joined.isascii()
+            and "'" not in joined
+            and all(self.texts)
+            and [*map(str.strip, self.texts)] == [*self.texts]
+        ):
             return self
         return _join([self])
 

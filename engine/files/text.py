@@ -48,7 +48,7 @@ def decode(raw: bytes, path: Path, chosen: str | None) -> tuple[Source, str, lis
     encoding = "utf-8" if plain else chosen or _detect(raw)
     try:
         encoding = codecs.lookup(encoding).name
-        text = raw if plain else raw.decode(encoding).encode()
+        text = raw if plain else _as_utf8(raw, encoding)
     except (LookupError, ValueError) as error:
         raise SlopewiseError(
             "bad-encoding",
@@ -73,6 +73,11 @@ def _detect(raw: bytes) -> str:
     if encoding is None:
         raise problems.not_a_table("a binary or compressed file")
     return encoding
+
+
+def _as_utf8(raw: bytes, encoding: str) -> bytes:
+    text = raw.decode(encoding)
+    return raw if encoding == "utf-8" else text.encode()
 
 
 def tidy_lines(text: bytes) -> bytes:

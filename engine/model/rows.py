@@ -18,8 +18,8 @@ from .design import Design, Feature
 R = TypeVar("R")
 T = TypeVar("T", bound=np.generic)
 
-# A block of this many cells fits the processor's cache, and is worth a thread's trip through the interpreter's lock.
-BLOCK_CELLS = 100_000
+# Smaller blocks have the threads queue at the interpreter's lock; larger ones gain nothing and make each edit dearer.
+BLOCK_CELLS = 300_000
 
 
 def level_positions(levels: Sequence[str], column: Column) -> Floats:

@@ -11,7 +11,8 @@ JITTER = 1e-14
 
 def minimise_quadratic(hessian: Floats, gradient: Floats, penalty: Penalty, start: Floats) -> Floats:
     """`hessian` and `gradient` are the unpenalised loss's at `start`, which should be near the answer."""
-    curvature = hessian + np.diag(penalty.l2 + JITTER * hessian.diagonal() + 1e-300)
+    curvature = hessian.copy()
+    curvature.ravel()[:: len(start) + 1] += penalty.l2 + JITTER * hessian.diagonal() + 1e-300
     weights, slope, l1 = start.copy(), gradient + penalty.l2 * start, penalty.l1
     free = l1 == 0
     if free.all():
@@ -23,9 +24,9 @@ def minimise_quadratic(hessian: Floats, gradient: Floats, penalty: Penalty, star
             if settled and not entering.any():
                 break
             signs = np.sign(np.where(entering, -slope, weights))
-        active = np.flatnonzero(free | (signs != 0))
-        columns = curvature[:, active]
-        step = -np.linalg.solve(columns[active], (slope + l1 * signs)[active])
+        active = (free | (signs != 0)).nonzero()[0]
+        rows = curvature.take(active, axis=0)
+        step = -np.linalg.solve(rows.take(active, axis=1), (slope + l1 * signs)[active])
         crossing = ((weights[active] + step) * signs[active] < 0) & ~free[active]
         may_enter = settled = not crossing.any()
         stopped = active[:0]
@@ -35,5 +36,5 @@ def minimise_quadratic(hessian: Floats, gradient: Floats, penalty: Penalty, star
             stopped = active[crossing][reach == reach.min()]
         weights[active] += step
         weights[stopped] = signs[stopped] = 0
-        slope += columns @ step
+        slope += step @ rows
     return weights
