@@ -114,5 +114,5 @@ class Theme(QObject):
         if self.is_dark:
             palette.setColor(Role.Window, self.colour("faint").lighter(130))
         for outlined in ("QCheckBox", "QListWidget", "QLineEdit"):
-            QApplication.setPalette(palette, outlined)  # type: ignore[call-overload]
+            QApplication.setPalette(palette, outlined)  # type: ignore[arg-type]
         self.changed.emit()

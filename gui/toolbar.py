@@ -1,7 +1,7 @@
 """The toolbar: the commonest commands, with icons."""
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtGui import QAction, QIcon, QPixmap
 from PySide6.QtWidgets import QToolBar, QToolButton
 
 from .actions import Actions
@@ -37,7 +37,8 @@ class Toolbar(QToolBar):
         super().__init__("Toolbar", movable=False, iconSize=QSize(ICON_SIZE, ICON_SIZE))
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toggleViewAction().setVisible(False)
-        self._theme, self._icons = theme, {}
+        self._theme = theme
+        self._icons: dict[QAction, str] = {}
         blank = QPixmap(ICON_SIZE, ICON_SIZE)
         blank.fill(Qt.GlobalColor.transparent)
         for group in GROUPS:
