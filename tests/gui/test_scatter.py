@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QCursor, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
@@ -115,8 +115,8 @@ def test_empty_canvas_says_what_to_do_at_each_step(app):
 
 
 def test_a_value_typed_outside_the_view_is_brought_into_it(app):
-    QTest.mouseMove(app.window.statusBar(), QPoint(5, 5))
-    app.settle()
+    QCursor.setPos(app.window.statusBar().mapToGlobal(QPoint(5, 5)))
+    app.qtbot.waitUntil(lambda: not app.find("scatter").underMouse())
     app.workspace.edit("Type", lambda old: old.with_data(set_cells(old.data, np.array([0]), {"sold": 9000})))
     assert app.find("scatter").view_frame().top > 9000
 
