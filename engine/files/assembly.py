@@ -10,11 +10,12 @@ from ..data.names import unused_name
 from ..problems import Problem
 from ..progress import checkpoint
 from . import problems
-from .layout import Layout, Row, cell_type, decimal_votes
+from .layout import Layout, decimal_votes
 from .numbers import is_missing, is_plain
 from .options import DateOrder, DecimalMark, Reading, ReadOptions
 from .raw import Block, RawColumn
 from .repair import SLIP_SHARE, Habit, repair
+from .shape import Row, cell_type
 from .trimming import trim_rows
 
 

@@ -1,7 +1,6 @@
 """Many rows at once, through pandas' parser, which rounds numbers correctly and lets other threads run."""
 
 import io
-from collections.abc import Container
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -47,7 +46,7 @@ class BulkParser:
             block.has_short_rows = ruled.count(self.separator.encode()) < (filled.sum() + 1) * (self.width - 1)
         return block
 
-    def parse_file(self, path: Path, skipped_rows: int, repetitive: Container[int]) -> Block | None:
+    def parse_file(self, path: Path, skipped_rows: int, repetitive: set[int]) -> Block | None:
         """A regular file, with no blank in its last column. Given a path, pandas copies less and is twice as fast."""
         dtypes = {
             at: np.float64 if at in self.plain else "category" if at in repetitive else object
@@ -57,6 +56,8 @@ class BulkParser:
         frame = self._read(path.resolve(), skiprows=skipped_rows, dtype=np.float64 if all_plain else dtypes)
         if frame is None or frame.shape[1] != self.width:
             return None
+        if not all(isinstance(level, str) for at in repetitive for level in frame[at].cat.categories.tolist()):
+            return None  # it respelled some
         block = Block([_raw_column(series).tidied() for _, series in frame.items()])
         regular = block.columns[-1].filled().all() and not any(block.columns[at].texts for at in self.plain)
         return block if regular else None

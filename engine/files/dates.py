@@ -22,6 +22,8 @@ _WRITTEN = re.compile(
     r"(?:(?:,? +|t)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?\s?(?P<half>[ap]m)?"
     r" ?(?:z|utc|gmt)?(?P<offset>[-+]\d\d:?\d\d)?)?"
 )
+_PACKED = re.compile(r"^(\d\d)([a-z]{3})(\d{4}|\d\d)(?::|\b)")  # SAS and Stata: 01jan2024
+_PERIOD = re.compile(r"([12]\d{3})[- ]?(?:q([1-4])|m(\d\d?))")
 SPREADSHEET_DAYS_AT_EPOCH = 25569
 _FIRST_YEAR_OF_1900S = 69  # as POSIX reads two-digit years
 
@@ -56,7 +58,9 @@ def date_of_number(value: float) -> float:
 
 
 def _parse_written(text: str, order: DateOrder) -> datetime:
-    found = _WRITTEN.fullmatch(text)
+    if period := _PERIOD.fullmatch(text):
+        return datetime(int(period[1]), 3 * int(period[2]) - 2 if period[2] else int(period[3]), 1)
+    found = _WRITTEN.fullmatch(text) or _WRITTEN.fullmatch(_PACKED.sub(r"\1-\2-\3 ", text).strip())
     if not found:
         raise ValueError(text)
     year, month, day = _year_month_day(found, order)
@@ -73,7 +77,9 @@ def _parse_written(text: str, order: DateOrder) -> datetime:
 
 def _year_month_day(found: re.Match[str], order: DateOrder) -> tuple[str, str, str]:
     first, second, third = found.group("first", "second", "third")
-    if second is None:  # a month: Jan 2024, 01/2024 or 2024-01
+    if second is None:  # a month: Jan 2024, Jan-24, 01/2024 or 2024-01
+        if len(first) == 3 and first.isalpha() and found["gap"] == "-":
+            return third, first, "1"
         if len(third) == 4 and (first.isalpha() or (found["gap"] == "/" and len(first) == 2)):
             return third, first, "1"
         if len(first) == 4 and len(third) == 2 and found["gap"] in "-/":

@@ -1,23 +1,16 @@
 """Stage 2: where the table starts, what its columns are called and which decimal mark it uses, from its first rows."""
 
 import math
-import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
-from statistics import median_high
-from typing import Literal
 
 from ..problems import Problem, SlopewiseError
 from . import problems
-from .dates import parse_date
-from .numbers import is_failed, is_missing, parse_number
+from .numbers import parse_number
 from .options import DecimalMark
+from .shape import Row, Shape, cell_type, extent
 
 HEAD_ROWS = 200
-
-CellType = Literal["blank", "number", "date", "word"]
-Row = list[str]
 
 
 @dataclass(frozen=True)
@@ -26,15 +19,6 @@ class Layout:
     first_row: int  # the number of rows above the data
     header: Row  # a cell for each column, blank where it has no name
     problems: list[Problem]
-
-
-@lru_cache(maxsize=4096)
-def cell_type(text: str) -> CellType:
-    if not (math.isnan(parse_number(text, ".")) and math.isnan(parse_number(text, ","))):
-        return "number"
-    if is_missing(text) or is_failed(text):
-        return "blank"
-    return "word" if math.isnan(parse_date(text, "dmy")) and math.isnan(parse_date(text, "mdy")) else "date"
 
 
 def decimal_votes(rows: list[Row]) -> Counter[DecimalMark]:
@@ -47,10 +31,6 @@ def decimal_votes(rows: list[Row]) -> Counter[DecimalMark]:
     return votes
 
 
-def extent(row: Row) -> int:
-    return next((end for end in range(len(row), 0, -1) if row[end - 1]), 0)
-
-
 def find_layout(rows: list[Row], chosen_header: int | None) -> Layout:
     """`rows` are the first of the file, tidied, blank ones included."""
     if not any(map(any, rows)):
@@ -59,7 +39,7 @@ def find_layout(rows: list[Row], chosen_header: int | None) -> Layout:
         raise SlopewiseError(
             "bad-header-row", f"There is no row {chosen_header}. Set another header row, or 0 for none."
         )
-    shape = _Shape(rows[chosen_header or 0 :] if any(map(any, rows[chosen_header or 0 :])) else rows)
+    shape = Shape(rows[chosen_header or 0 :] if any(map(any, rows[chosen_header or 0 :])) else rows)
     if chosen_header is None:
         header_row, first_row = shape.find_header()
     else:
@@ -67,15 +47,22 @@ def find_layout(rows: list[Row], chosen_header: int | None) -> Layout:
     header = rows[header_row - 1] if header_row else []
     if header_row and first_row < len(rows) and shape.is_units(rows[first_row]):
         first_row += 1
+        while first_row < len(rows) - 1 and shape.is_wordy(rows[first_row]):
+            first_row += 1
+    joined = _with_groups(header, rows[header_row - 2]) if header_row > 1 else None
 
-    if header[:1] == ["#"] and len(header) == shape.width + 1:  # a header written as a comment
+    if joined:
+        header = joined
+    elif header[:1] == ["#"] and len(header) == shape.width + 1:  # a header written as a comment
         header = header[1:]
     elif len(header) == shape.width - 1 > 0 and _has_row_names(rows[first_row:], shape.width):
         header = ["", *header]
     width = max(shape.width, len(header)) if header_row else max(map(len, rows[first_row:]), default=1)
     problems.check_size(1, width)
     notes = [problems.no_header()] if chosen_header is None and not header_row else []
-    skipped = [n for n, row in enumerate(rows[:first_row], 1) if any(row) and n != header_row]
+    notes += [problems.joined_header(header_row, joined[-1])] if joined else []
+    used = (header_row, header_row - 1) if joined else (header_row,)
+    skipped = [n for n, row in enumerate(rows[:first_row], 1) if any(row) and n not in used]
     if skipped and (chosen_header is None or skipped[-1] > header_row):
         example = " ".join(filter(None, rows[skipped[0] - 1]))
         advice = "If the names are elsewhere, set the header row."
@@ -83,105 +70,17 @@ def find_layout(rows: list[Row], chosen_header: int | None) -> Layout:
     return Layout(header_row, first_row, header + [""] * (width - len(header)), notes)
 
 
+def _with_groups(names: Row, above: Row) -> Row | None:
+    """Names that repeat, each after the group that the row above puts it in, if that tells them apart."""
+    named = [name for name in names if name]
+    if len(set(named)) == len(named) or not any(above):
+        return None
+    groups = [next(filter(None, above[at::-1]), "") for at in range(extent(names))]
+    joined = [" ".join(dict.fromkeys(pair)).strip() for pair in zip(groups, names, strict=False)]
+    return joined if len(set(joined)) == len(joined) else None
+
+
 def _has_row_names(body: list[Row], width: int) -> bool:
     """R writes no name over its row names, which never repeat."""
     names = [row[0] for row in body if extent(row) == width]
     return len(set(names)) == len(names) and all(name.isdigit() or cell_type(name) == "word" for name in names)
-
-
-class _Shape:
-    """What the rows of data look like, and so which rows are something else."""
-
-    def __init__(self, rows: list[Row]) -> None:
-        self.rows = rows
-        used = [row for row in rows if any(row)]
-        used = [row for row in used if not row[0].startswith("#")] or used
-        self.body = [row for row in used if any(cell_type(cell) in ("number", "date") for cell in row)] or used
-        self.width = median_high(map(extent, self.body))
-        self.filled = median_high(sum(map(bool, row)) for row in self.body)
-        self.value_types: dict[int, CellType] = {}
-        for index in range(self.width):
-            types = Counter(cell_type(row[index]) for row in self.body[-40:] if index < len(row))
-            commonest: CellType = "number" if types["number"] >= types["date"] else "date"
-            if types[commonest] >= max(1, types["word"]):
-                self.value_types[index] = commonest
-
-    def find_header(self) -> tuple[int, int]:
-        """The header row, counted from 1 or 0 for none, and the number of rows above the data."""
-        at = self.first_table_row()
-        row, below = self.rows[at], self.rows[at + 1] if at + 1 < len(self.rows) else []
-        if not self._is_names(row):
-            above = self.rows[at - 1] if at else []
-            named = sum(map(bool, above)) >= min(2, self.width - 1) and self._is_names(above)
-            return (at if named and extent(above) > 1 and not above[0].startswith("#") else 0), at
-        if self._words(below) and self._is_names(below) and self._names_better(below, row):
-            at += 1  # `row` names groups of columns
-        return at + 1, at + 1
-
-    def first_table_row(self) -> int:
-        wide = [at for at in range(len(self.rows)) if self._is_wide(at)]
-        # A short block above a gap and a row of names describes the table, however wide it is.
-        for count, at in enumerate(wide[1:30], 1):
-            after_gap = not any(self.rows[at - 1]) and any(self.rows[wide[count - 1]])
-            names = self._words(self.rows[at]) == len(self.value_types) > 0 and self.rows[at] != self.rows[wide[0]]
-            if after_gap and names and count < len(wide) - count:
-                return at
-        return wide[0] if wide else next(at for at, row in enumerate(self.rows) if any(row))
-
-    def is_units(self, row: Row) -> bool:
-        if any(row) and all(re.fullmatch(r"|-|[-=:+ ]{2,}", cell) for cell in row):
-            return True  # a rule under the names, or "no unit" for every column
-        words = self._words(row)
-        if not words or any(cell_type(cell) in ("number", "date") for cell in row):
-            return False
-        bracketed = all(cell[0] in "([" for cell in row if cell)
-        return words > 1 or bracketed or (not row[0] and self.width > 1)
-
-    def _names_better(self, row: Row, above: Row) -> bool:
-        """Whether `row` holds the names, rather than units or data with a slip in it."""
-        if (more := len(set(row) - {""}) - len(set(above) - {""})) != 0:
-            return more > 0
-        for at in set(range(min(len(row), self.width))) - set(self.value_types):
-            levels = [cells[at] for cells in self.body if at < len(cells)]
-            if cell_type(row[at]) == "word" and row[at] not in levels and len(set(levels)) < len(levels):
-                return True
-        return False
-
-    def _is_wide(self, at: int) -> bool:
-        row = self.rows[at]
-        filled = sum(map(bool, row))
-        if not filled or row[0].startswith(("sep=", "```")):
-            return False
-        if row[0].startswith("#") and cell_type(row[0]) == "word":
-            below = self.rows[at + 1] if at + 1 < len(self.rows) else []
-            is_last = any(below) and not below[0].startswith("#") and not self._is_names(below)
-            if not is_last and self.value_types:
-                return False
-        if row[0].endswith(":") and filled <= 2 and cell_type(row[0]) == "word":
-            return False
-        return filled >= self.filled or (extent(row) >= self.width and 2 * filled > self.filled)
-
-    def _words(self, row: Row) -> int:
-        """How many cells are not of their column's type."""
-        return sum(cell_type(row[at]) not in (kind, "blank") for at, kind in self.value_types.items() if at < len(row))
-
-    def _is_names(self, row: Row) -> bool:
-        values = {at: row[at] for at, kind in self.value_types.items() if at < len(row) and cell_type(row[at]) == kind}
-        words = self._words(row)
-        if not values:
-            return bool(words) or all(row) or not self.value_types
-        if words >= len(values):
-            return True
-        # Years, or 0, 1, 2, may name columns that hold nothing of the sort.
-        names = list(values.values())
-        below = [cells[at] for cells in self.body if cells is not row for at in values if at < len(cells)]
-        if all(map(_is_year, names)) and len(set(names)) == len(names):
-            return bool(words) or (bool(below) and sum(map(_is_year, below)) < len(below) / 10)
-        if words:
-            return all(name.isdigit() for name in names) and len(set(names)) == len(names)
-        counts_up = len(names) > 1 and names == [str(at) for at in range(len(names))]
-        return counts_up and bool(below) and not any(cell.isdigit() for cell in below)
-
-
-def _is_year(text: str) -> bool:
-    return re.fullmatch(r"(18|19|20)\d\d", text) is not None

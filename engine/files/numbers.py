@@ -8,7 +8,11 @@ from .options import DecimalMark
 
 # These mean "no value" among numbers or dates. Among categories they are levels like any other.
 MISSING_WORDS = ("NA", "N/A", "n/a", "N.A.", "NaN", "nan", "NULL", "null", "None", "<NA>", "#N/A", "?", "-", ".")
-_MISSING = re.compile(r"[-–—−.*?_…]*|n[./]?[ad]\.?|-?nan|nat|null|none|nil|missing|<na>|#n/a|\\n", re.IGNORECASE)
+_MISSING = re.compile(
+    r"[-–—−.*?_…]*|n[./]?[ad]\.?|-?nan|nat|null|none|nil|missing|<na>|#n/a|\\n"
+    r"|:( [a-z]{1,3})?|\.[a-z]",  # Eurostat's and Stata's
+    re.IGNORECASE,
+)
 _FAILED = re.compile(r"[-+−]?(inf|infinity|∞|[\d.,]+e\+?\d{3,})|#[a-z/0_]+[!?]|#+|err:\d+", re.IGNORECASE)
 
 _PLAIN = {mark: re.compile(rf"[-+]?(?:[0-9]+[{mark}]?[0-9]*|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?") for mark in ".,"}
@@ -23,6 +27,7 @@ _DECORATED = re.compile(
     r"(?P<digits>[\d.,](?:[\d.,'’ ]*[\d.,])?(?:[eEdD][-+]?\d+)?)"
     rf" ?(?P<close>\)?) ?(?:{_SYMBOL.pattern})?(?P<after>[-)]?)"
 )
+_NO_AMOUNT = re.compile(rf"(?:{_SYMBOL.pattern}) *-|- +(?:{_SYMBOL.pattern})")  # zero, in the accounting format
 _SIGNS = {"": 1.0, "+": 1.0, "-": -1.0, "()": -1.0}
 _SPELLINGS = str.maketrans({"−": "-", "–": "-", "\u2010": "-", "\u200e": None, "\u200f": None, "\u200b": None})
 _LONGEST = 400  # room for the largest float written out; longer text would make the patterns crawl
@@ -59,7 +64,7 @@ def _parse_decorated(text: str, decimal: DecimalMark) -> float:
         text = unicodedata.normalize("NFKC", text).translate(_SPELLINGS)
     found = _DECORATED.fullmatch(text)
     if not found:
-        return math.nan
+        return 0.0 if _NO_AMOUNT.fullmatch(text) else math.nan
     digits = re.sub("[dD](?=[-+])", "e", found["digits"])  # Fortran's exponent
     if grouped := _GROUPED[decimal].fullmatch(digits):
         digits = digits.replace(grouped[1], "")

@@ -15,6 +15,7 @@ from .numbers import parse_number
 from .options import FIXED, DecimalMark
 from .raw import Block, RawColumn
 from .separators import Splitter
+from .shape import cell_type
 from .text import Source
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ class Parser:
         path = body.source.path
         if not path or not self.plain or len(body.source.text) > _ONE_CALL_BYTES or bulk.separator == FIXED:
             return None
-        repetitive = {at for at, column in enumerate(head.columns) if len(column.texts) < head.height}
+        repetitive = {at for at, column in enumerate(head.columns) if _is_repeated_words(column)} - self.plain
         body.source.release()
         block = bulk.parse_file(path, body.skipped_rows, repetitive)
         if block is None:
@@ -95,6 +96,12 @@ class Parser:
         rows = [row for row, _ in self.splitter.rows(lines.decode())]
         problems.check_size(len(rows), self.width)
         return Block.of_rows(rows, self.width)
+
+
+def _is_repeated_words(column: RawColumn) -> bool:
+    """pandas' categories are quick, but it respells those that are all numbers or truth values: 01 as 1."""
+    words = (cell_type(text) == "word" and text.lower() not in ("true", "false") for text in column.texts)
+    return len(column.texts) < len(column.numbers) and any(words)
 
 
 def _cut(text: bytes, start: int) -> Iterator[slice]:

@@ -135,3 +135,34 @@ def day_numbers(name: str) -> Problem:
         "date-as-number",
         f"{quoted(name)} was read as numbers. If they are a spreadsheet's dates, set its kind to date.",
     )
+
+
+def no_value_code(name: str, code: float, count: int) -> Problem:
+    return Problem(
+        "no-value-code",
+        f"{quoted(name)} has {counted(count, 'cell')} of {exact_text(code)}, kept as a number. "
+        "If that stands for no value, make those cells blank.",
+    )
+
+
+def similar_levels(name: str, first: str, second: str) -> Problem:
+    return Problem(
+        "similar-levels",
+        f"In {quoted(name)}, {quoted(first)} and {quoted(second)} are two levels. If they are one, spell them alike.",
+    )
+
+
+def dropped_suffix(name: str, example: str) -> Problem:
+    return Problem(
+        "dropped-unit",
+        f"In {quoted(name)}, cells such as {quoted(example)} were read as the number alone. "
+        "To keep the text, set the column's kind to category.",
+    )
+
+
+def joined_header(row: int, example: str) -> Problem:
+    return Problem("joined-header", f"Rows {row - 1} and {row} were joined into names such as {quoted(example)}.")
+
+
+def merged_cells() -> Problem:
+    return Problem("merged-cells", "Cells that are merged down several rows gave their value to each of those rows.")

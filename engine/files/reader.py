@@ -10,10 +10,11 @@ from ..progress import checkpoint
 from . import problems, workbook
 from .assembly import Table, decimal_habit
 from .cells import tidy_text
-from .layout import HEAD_ROWS, cell_type, find_layout
+from .layout import HEAD_ROWS, find_layout
 from .options import AUTOMATIC, Reading, ReadOptions
 from .parse import Body, Parser
 from .separators import choose_splitter
+from .shape import cell_type
 from .text import Source, decode, read_bytes, tidy_lines
 
 _HEAD_BYTES = 200_000
@@ -42,6 +43,8 @@ def _read_workbook(raw: bytes, options: ReadOptions) -> Reading:
     with workbook.refusing_damage():
         layout = find_layout(sheet.head(HEAD_ROWS + max(0, options.header_row or 0)), options.header_row)
         block = sheet.parse(layout.first_row, len(layout.header))
+    if any(row >= layout.first_row for row in sheet.merged_down):
+        notes = [*notes, problems.merged_cells()]
     options = replace(options, sheet=sheet.cells.name, separator=None, encoding=None)
     # A cell that is a true number says nothing of how the texts are written.
     marks = decimal_habit([list(column.texts[:HEAD_ROWS]) for column in block.columns], options)

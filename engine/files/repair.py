@@ -1,9 +1,8 @@
 """Stage 5: a raw column becomes numbers, dates or categories. Each choice is made for the column, never for a cell."""
 
 import math
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -14,16 +13,17 @@ from ..problems import Problem
 from ..progress import checkpoint
 from . import problems
 from .dates import date_of_number, parse_dates
-from .layout import cell_type
 from .numbers import is_failed, is_missing, parse_number, symbol_of
 from .options import DateOrder, DecimalMark
 from .raw import NO_TEXT, RawColumn
+from .shape import cell_type
+from .suspicions import number_notes, spelling_notes
+from .units import without_suffix
 
 _SAMPLE_CELLS = 200
 _MANY_VALUES = 20
 _STEP = 20_000
 SLIP_SHARE = 0.05  # a cell or two in another style are slips, and must not change how many others are read
-_DATE_NAME = re.compile(r"\b(date|datum|fecha|day)\b|_date|date_", re.IGNORECASE)
 
 Style = TypeVar("Style", bound=str)
 Parse = Callable[[Sequence[str], Style], list[float]]
@@ -50,15 +50,19 @@ def repair(
 ) -> Repaired:
     """Uses `raw` up."""
     raw = _drop_unused(raw)
-    texts = raw.texts
+    texts, dropped = raw.texts, []
     kind = chosen or _likely_kind(raw)
+    if chosen in (None, "number") and kind != "date" and (bare := without_suffix(texts)):
+        stripped = replace(raw, texts=bare[0])
+        if chosen or _likely_kind(stripped) == "number":
+            kind, texts, dropped = "number", bare[0], [problems.dropped_suffix(name, bare[1])]
     if kind == "category":
-        return Repaired(_categories(name, raw))
+        return Repaired(_categories(name, raw), [] if chosen else spelling_notes(name, texts))
     counts = np.bincount(raw.codes + 1, minlength=len(texts) + 1)[1:]
     mark = order = None
     if kind == "number":
         mark, values, notes = _best_reading(name, kind, texts, counts, _numbers, marks)
-        notes += _unit_notes(name, texts, values)
+        notes += dropped + _unit_notes(name, texts, values)
     else:
         order, values, notes = _best_reading(
             name, kind, texts, counts, _dates_or_days if chosen else parse_dates, orders
@@ -77,8 +81,8 @@ def repair(
         if len(lost := typed[np.isnan(raw.numbers[typed])]):
             notes.append(problems.stray_cells(name, kind, len(lost), "a number", int(lost[0]) + 1))
     cells = raw.values(values)
-    if not chosen and kind == "number" and _are_day_numbers(name, cells[:_STEP]):
-        notes.append(problems.day_numbers(name))
+    if not chosen and kind == "number":
+        notes += number_notes(name, cells)
     return Repaired(Column.of(name, cells, kind), notes, mark, order)
 
 
@@ -165,14 +169,6 @@ def _unit_notes(name: str, texts: Sequence[str], values: Floats) -> list[Problem
     if "%" not in examples:
         examples.pop("", None)  # an amount without its currency sign is still that amount
     return [problems.mixed_symbols(name, list(examples.values())[:2])] if len(examples) > 1 else []
-
-
-def _are_day_numbers(name: str, cells: Floats) -> bool:
-    """Spreadsheets count days from 1900. Under other names, only unrounded counts of recent years are suspect."""
-    days = cells[~np.isnan(cells)]
-    if _DATE_NAME.search(name):
-        return len(days) > 0 and bool(((days > 20_000) & (days < 60_000)).all())
-    return len(days) >= 5 and bool(((days > 40_000) & (days < 48_000) & (days % 1 == 0)).all() and (days % 10).any())
 
 
 def _categories(name: str, raw: RawColumn) -> Column:

@@ -10,8 +10,8 @@ from itertools import pairwise
 
 from ..problems import SlopewiseError
 from .cells import quoted
-from .layout import cell_type
 from .options import FIXED, SEPARATORS, SPACES
+from .shape import cell_type
 
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _END = "\0"  # no text holds this, so a row that does shows whether the last quote was closed
@@ -47,7 +47,7 @@ class Splitter:
         if self.separator == SPACES:
             return [bare or inside.replace('""', '"') for inside, bare in _WORD.findall(line)]
         if any(line[start - 1 : start].strip() for start in self.starts[1:]):  # a title, or a row out of line
-            return [line]
+            return re.split(r"\s\s+", line.strip())
         return [line[start:end] for start, end in pairwise((*self.starts, None))]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from .. import limits
 from ..problems import Problem, SlopewiseError
 from . import problems
+from .wrappings import unwrap
 
 _DETECTED = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 _HEAD_BYTES = 1 << 16
@@ -90,4 +91,4 @@ def tidy_lines(text: bytes) -> bytes:
         raise problems.not_a_table("a document (HTML, XML, JSON or PDF)")
     if re.search(rb"\r[^\n]", head):
         text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return text
+    return unwrap(text, text[:_HEAD_BYTES])

@@ -2,24 +2,34 @@
 
 import math
 import re
+from itertools import takewhile
 
 import numpy as np
 
+from ..arrays import Ints
 from ..problems import Problem
 from ..progress import checkpoint
 from . import problems
-from .layout import Layout, cell_type
+from .layout import Layout
 from .numbers import parse_number
 from .options import DecimalMark
 from .raw import Block, RawColumn
+from .shape import cell_type
 
 _TOTAL = re.compile(
     r"((grand|overall|sub)[ -]?)?(totals?|totale|totaal|sum|summe|suma|gesamt|insgesamt|итого|всего|合计|总计|合計)\W*",
     re.IGNORECASE,
 )
 _MEAN = re.compile(r"(mean|average|avg|mittelwert|moyenne)\W*", re.IGNORECASE)
+_STATISTIC = re.compile(
+    rf"{_TOTAL.pattern}|{_MEAN.pattern}|(median|mode|min(imum)?|max(imum)?|range|count|n|var(iance)?|s\.?[de]|sem"
+    r"|(std?|standard)\W*(dev(iation)?|err(or)?)?)\W*",
+    re.IGNORECASE,
+)
 _NOTE = re.compile(r"(sources?|notes?)\b.*:|[*©]|```|\(\d+ rows", re.IGNORECASE)
 _LAST_ROWS = 30
+_GAPS = 20
+_MOST_SETTINGS = 200
 _SUMMED_ROWS = 20_000  # past this, only its label marks a row of totals
 
 
@@ -27,7 +37,9 @@ def trim_rows(block: Block, layout: Layout, decimal: DecimalMark) -> tuple[list[
     trimmer = _Trimmer(block, layout, decimal)
     trimmer.drop_long_rows()
     trimmer.drop_comments_and_headers()
+    trimmer.drop_later_tables()
     trimmer.drop_footers()
+    trimmer.drop_statistics()
     trimmer.drop_totals()
     trimmer.report_other_totals()
     if not trimmer.kept.all():
@@ -35,6 +47,10 @@ def trim_rows(block: Block, layout: Layout, decimal: DecimalMark) -> tuple[list[
             checkpoint()
             block.columns[at] = column.keep(trimmer.kept)
     return block.columns, trimmer.problems
+
+
+def _is_remark(text: str) -> bool:
+    return text[0] == "#" and (text == "#" or cell_type(text) == "word")
 
 
 class _Trimmer:
@@ -56,7 +72,7 @@ class _Trimmer:
 
     def drop_comments_and_headers(self) -> None:
         first = self.block.columns[0]
-        comments = self._rows_with(first, [text[0] == "#" and cell_type(text) == "word" for text in first.texts])
+        comments = self._rows_with(first, [_is_remark(text) for text in first.texts])
         if len(comments) < self.kept.sum() / 2:
             self._drop([row for row in comments if self._is_comment(self._cells(row))], "comment-rows", "comments")
         if self.numeric and self.layout.header_row:
@@ -64,6 +80,31 @@ class _Trimmer:
             suspects = self._rows_with(column, [text == name for text in column.texts])
             again = [row for row in suspects if self._cells(row) == self.layout.header]
             self._drop(again if cell_type(name) == "word" else [], "repeated-header", "the header again")
+
+    def drop_later_tables(self) -> None:
+        """After a gap, new names over the numbers begin another table, and keys down to the end are settings."""
+        if not self.numeric or self.kept.all():
+            return
+        starts = np.flatnonzero(self.kept[1:] & ~self.kept[:-1]) + 1
+        for start in starts[starts > np.argmax(self.kept)][-_GAPS:].tolist():
+            rest = start + np.flatnonzero(self.kept[start:])
+            if len(rest) > 1 and self._follows_gap(start) and self._is_another_part(rest):
+                advice = "To read that part, give it a file or sheet of its own."
+                self._drop(rest.tolist(), "footer-rows", "notes or another table below the first", advice)
+                return
+
+    def drop_statistics(self) -> None:
+        """Last rows such as Mean, SD, Min, if a gap or their own figures show that they are no levels."""
+        first, last = self.block.columns[0], self._last_rows()
+        rows = list(takewhile(lambda row: _STATISTIC.fullmatch(first.text_at(row)), last))[::-1]
+        if not rows or not self.numeric or any(np.count_nonzero(first.codes == first.codes[row]) > 1 for row in rows):
+            return
+        is_parted = not self.filled[rows[0] - 1] and self.filled[max(rows[0] - 3, 0) : rows[0] - 1].all()
+        several = len(rows) > 1 and any(self._is_summary(row, rows[0]) for row in rows)
+        if is_parted or several or 2 < len(rows) < len(last) / 4:
+            self._drop(rows, "total-row", "totals of the rows above")
+        elif len(rows) > 1:
+            self.problems.append(problems.kept_totals(self._numbered(rows)))
 
     def drop_footers(self) -> None:
         footers: list[int] = []
@@ -91,8 +132,20 @@ class _Trimmer:
     def report_other_totals(self) -> None:
         first = self.block.columns[0]
         labels = first.texts if len(first.texts) <= _SUMMED_ROWS else ()
-        if rows := self._rows_with(first, [bool(_TOTAL.fullmatch(text)) for text in labels]):
+        if rows := self._rows_with(first, [bool(_TOTAL.fullmatch(text)) or text.endswith(" Total") for text in labels]):
             self.problems.append(problems.kept_totals(self._numbered(rows)))
+
+    def _follows_gap(self, row: int) -> bool:
+        """A blank row, perhaps with a comment under it."""
+        blank = any(not self.filled[above] and above not in self.block.long_rows for above in (row - 1, row - 2))
+        return blank and self._cells(row - 1) != self.layout.header
+
+    def _is_another_part(self, rows: Ints) -> bool:
+        cells = self._cells(int(rows[0]))
+        if len(self.numeric) > 1 and all(cell_type(cells[at]) == "word" for at in self.numeric):
+            return True
+        keys = (cell_type(self.block.columns[0].text_at(row)) == "word" for row in map(int, rows))
+        return 0 in self.numeric and len(cells) <= 3 and len(rows) <= _MOST_SETTINGS and all(keys)
 
     def _is_comment(self, cells: list[str]) -> bool:
         has_numbers = any(cell_type(cell) == "number" for cell in cells)
@@ -144,8 +197,8 @@ class _Trimmer:
     def _numbered(self, rows: list[int]) -> list[int]:
         return [self.layout.first_row + row + 1 for row in rows]
 
-    def _drop(self, rows: list[int], code: str, what: str) -> None:
+    def _drop(self, rows: list[int], code: str, what: str, advice: str = "") -> None:
         if rows:
             self.kept[rows] = False
             example = " ".join(filter(None, self._cells(rows[0])))
-            self.problems.append(problems.left_out(code, self._numbered(rows), what, example))
+            self.problems.append(problems.left_out(code, self._numbered(rows), what, example, advice))

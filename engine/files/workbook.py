@@ -2,21 +2,30 @@
 
 import io
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 from itertools import chain, islice
 
-from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from ..data.column import exact_text
 from ..problems import Problem, SlopewiseError
 from ..progress import Cancelled, checkpoint
 from . import problems
 from .cells import quoted, tidy_text
-from .layout import HEAD_ROWS, cell_type
+from .layout import HEAD_ROWS
 from .raw import Block
+from .shape import cell_type
 from .workbook_size import check_archive, check_xls
 
 _ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -26,6 +35,16 @@ _BLOCK_CELLS = 50_000
 @dataclass(frozen=True)
 class Sheet:
     cells: CalamineSheet
+    merged: Sequence[tuple[tuple[int, int], tuple[int, int]]]  # the first and last cell of each range
+
+    @cached_property
+    def merged_down(self) -> dict[int, list[int]]:
+        """For each row, the columns in which it continues the merged cell above."""
+        columns: dict[int, list[int]] = {}
+        for (top, left), (bottom, _) in self.merged:
+            for row in range(top + 1, min(bottom, self.cells.total_height) + 1):
+                columns.setdefault(row, []).append(left)
+        return columns
 
     def head(self, count: int) -> list[list[str]]:
         rows = islice(self._rows(), count)
@@ -47,8 +66,15 @@ class Sheet:
 
     def _rows(self) -> Iterator[list[str | float]]:
         """From row 1, so that row numbers are the spreadsheet's."""
-        if self.cells.start is not None:
-            yield from ([_cell(value) for value in row] for row in self.cells.iter_rows(preserve_errors=True))
+        if self.cells.start is None:
+            return
+        above: list[str | float] = []
+        rows = ([_cell(value) for value in row] for row in self.cells.iter_rows(preserve_errors=True))
+        for number, row in enumerate(rows):
+            for column in self.merged_down.get(number, ()):
+                if 0 <= (at := column - self.cells.start[1]) < len(above) and row[at] == "":
+                    row[at] = above[at]
+            yield (above := row)
 
 
 def is_workbook(raw: bytes) -> bool:
@@ -99,9 +125,13 @@ def refusing_damage() -> Iterator[None]:
 
 def _load(book: CalamineWorkbook, name: str) -> Sheet:
     checkpoint(0.1)
-    cells = book.get_sheet_by_name(name, load_merged_cells=False)
+    try:
+        cells = book.get_sheet_by_name(name, load_merged_cells=True)
+        merged = cells.merged_cell_ranges
+    except MergedCellsNotSupported:  # ods
+        cells, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
     problems.check_size(cells.height, cells.width)
-    return Sheet(cells)
+    return Sheet(cells, merged)
 
 
 def _cell(value: object) -> str | float:

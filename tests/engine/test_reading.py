@@ -71,7 +71,7 @@ def read(request, tmp_path, monkeypatch):
         ("Group,Measures,\n" + CLEAN, ["rows-above"]),
         (CLEAN.replace("y\n", "y\n,cm,kg\n"), ["rows-above"]),
         (CLEAN.replace("y\n", "y\n,-,-\n"), ["rows-above"]),
-        ("| g | x | y |\n|---|--:|---|\n| A | 1 | 2.5 |\n| B | 2 | -3 |\n| A | 4 | 1000 |\n", ["rows-above"]),
+        ("| g | x | y |\n|---|--:|---|\n| A | 1 | 2.5 |\n| B | 2 | -3 |\n| A | 4 | 1000 |\n", []),
         (CLEAN.replace("B,", "# checked\nB,"), ["comment-rows"]),
         (CLEAN.replace("B,", "g,x,y\nB,"), ["repeated-header"]),
         (CLEAN + "Total,7,999.5\n", ["total-row"]),

@@ -1,0 +1,125 @@
+"""Synthetic files in the manner of other programs' exports. Each is read short, and repeated until it is long."""
+
+import openpyxl
+import pytest
+
+from engine.files.options import ReadOptions
+from engine.files.parse import SHORT_FILE_BYTES
+from engine.files.reader import read_pasted, read_table
+from tests.engine.test_reading import codes, texts
+
+TABLE = {"a": ["1.5", "2.5", "4"], "b": ["2", "3", "5"]}
+ROWS = "1.5,2\n2.5,3\n4,5\n"
+BARS = "| 1.5 | 2 |\n| 2.5 | 3 |\n| 4   | 5 |\n"
+
+
+@pytest.fixture(params=["short", "long"])
+def check(request, tmp_path):
+    def read_and_compare(head, body, foot, table, expected, **options):
+        times = 1 if request.param == "short" else SHORT_FILE_BYTES * 2 // len(body)
+        (tmp_path / "table.csv").write_bytes((head + body * times + foot).encode())
+        reading = read_table(tmp_path / "table.csv", ReadOptions(**options))
+        assert codes(reading) == expected
+        assert texts(reading) == {name: cells * times for name, cells in table.items()}
+
+    return read_and_compare
+
+
+@pytest.mark.parametrize(
+    ("head", "body", "foot", "expected"),
+    [
+        ("| a | b |\n|:-:|--:|\n", BARS, "", []),
+        ("+---+---+\n| a | b |\n+===+===+\n", BARS.replace("\n", "\n+---+---+\n"), "", []),
+        ("┌───┬───┐\n│ a │ b │\n├───┼───┤\n", BARS.replace("|", "│"), "└───┴───┘\n", []),
+        ('"a,""b"""\r\n', '"1.5,2"\r\n"2.5,3"\r\n"4,5"\r\n', "", []),
+        ("# two words\n#\n# a b\n", ROWS.replace(",", " "), "", ["rows-above"]),
+        ("Device,UV-1\nPoints,3\nStep,0.5\na,b\n", ROWS, "", ["rows-above"]),
+        ("Device,UV-1\nUser,Kim\nPoints,3\nStep,0.5\n\na,b\n", ROWS, "", ["rows-above"]),
+        ("a,b\ncm,kg\n,Avg\n", ROWS, "", ["rows-above"]),
+        ("a,b\n", ROWS, "\nc,d\n100,200\n300,400\n", ["footer-rows"]),
+        ("a,b\n", ROWS, "\nUser,Kim\nScans,4\n", ["footer-rows"]),
+        ("a,b\n", ROWS, "\nScans,4\nGain,2\n", ["footer-rows"]),
+        ("a,b\n", "1.5 kg,2°C\n2.5 kg,3°C\n4 kg,5°C\n", "", ["dropped-unit"] * 2),
+        ("a\tb\n", "1.5 p\t2\n2.5\t3\n4 be\t5\n", "", ["dropped-unit"]),
+    ],
+)
+def test_the_table_alone_is_read(check, head, body, foot, expected):
+    check(head, body, foot, TABLE, expected)
+
+
+@pytest.mark.parametrize(
+    ("cells", "values", "expected"),
+    [
+        ("TRUE|FALSE|TRUE", "TRUE|FALSE|TRUE", []),
+        ("yes|Yes|no", "yes|Yes|no", ["similar-levels"]),
+        ("1|:|: c|.a|2", "1||||2", []),
+        ("$1.50|$-|$2", "1.5|0|2", []),
+        ("1|-999|2", "1|-999|2", ["no-value-code"]),
+        ("-99|-80|2", "-99|-80|2", []),
+        ("12 kg|135 g|15 kg", "12 kg|135 g|15 kg", []),
+        ("4th|5th|3B", "4th|5th|3B", []),
+        ("2020-Q2|2020Q4|2020M02", "2020-04-01|2020-10-01|2020-02-01", []),
+        ("01JAN2020|15feb2020:10:30:00|Mar-20", "2020-01-01|2020-02-15 10:30:00|2020-03-01", []),
+    ],
+)
+def test_cells(check, cells, values, expected):
+    values = values.split("|")
+    body = "".join(f"{cell},7\n" for cell in cells.split("|"))
+    check("v,y\n", body, "", {"v": values, "y": ["7"] * len(values)}, expected)
+
+
+def test_chosen_categories_keep_their_spelling(check):
+    table = {"g": ["01", "1.50"], "y": ["1", "2"]}
+    check("g,y\n", "01,1\n1.50,2\n", "", table, [], kinds={"g": "category"})
+
+
+def test_statistics_under_the_table_are_left_out(check):
+    table = {"g": ["u", "v", "u"], **TABLE}
+    check("g,a,b\n", "u,1.5,2\nv,2.5,3\nu,4,5\n", "\nMean,2.7,3.3\nSD,1.3,1.5\nMax,4,5\n", table, ["total-row"])
+
+
+def test_levels_named_like_statistics_stay():
+    reading = read_pasted("g,y\n" + "Ann,3\n" * 20 + "Min,1\nMax,9\n")
+    assert (texts(reading)["g"][-2:], codes(reading)) == (["Min", "Max"], ["subtotal-rows"])
+
+
+@pytest.mark.parametrize("slip", ["# note\nfoo,bar\n", "1,2,3\nfoo,bar\n", "\na,b\ncm,kg\n"])
+def test_a_row_of_words_does_not_end_the_table(slip):
+    assert texts(read_pasted(f"a,b\n{ROWS}{slip}{ROWS}"))["b"][-4:] == ["", *TABLE["b"]]
+
+
+def test_one_quoted_column_stays_whole():
+    assert texts(read_pasted('"price, net"\n"1,5"\n"2,5"\n')) == {"price, net": ["1.5", "2.5"]}
+
+
+def test_subtotals_are_reported():
+    assert codes(read_pasted("g,y\nu,1\nu,2\nu Total,3\nv,5\n")) == ["subtotal-rows"]
+
+
+def test_a_row_of_formats_is_not_the_header(check):
+    check("g\ta\tb\n5s\t14n\t9n\n", "u\t1.5\t2\nu\t2.5\t3\nu\t4\t5\n", "", {"g": ["u"] * 3, **TABLE}, ["rows-above"])
+
+
+def test_groups_tell_repeated_names_apart(check):
+    table = {"g": ["u"], "Height mean": ["1"], "Height sd": ["2"], "Mass mean": ["3"], "Mass sd": ["4"]}
+    check(",Height,,Mass,\ng,mean,sd,mean,sd\n", "u,1,2,3,4\n", "", table, ["joined-header"])
+
+
+def test_a_rule_inside_quotes_is_text():
+    assert texts(read_pasted('g,y\n"a\n---\nb",1\nc,2\n'))["g"] == ["a\n---\nb", "c"]
+
+
+def test_a_row_out_of_line_keeps_its_cells():
+    body = "New York  1  2\n" * 300
+    reading = read_pasted("town      x  y\n" + body + "San Francisco  3  4\n")
+    assert [cells[-1] for cells in texts(reading).values()] == ["San Francisco", "3", "4"]
+
+
+def test_cells_merged_downwards_fill_their_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [[], [None, "g", "y"], [None, "u", 1], [None, None, 2], [None, None, 3], [None, "v", 4]]:
+        book.active.append(row)
+    book.active.merge_cells("B3:B4")
+    book.save(tmp_path / "book.xlsx")
+    reading = read_table(tmp_path / "book.xlsx")
+    assert (texts(reading)["g"], codes(reading)) == (["u", "u", "", "v"], ["merged-cells"])
