@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ..data.defaults import passed_over
 from ..data.document import Document
 from ..export.formats import FORMATS, Format
 from ..files.cells import quoted
@@ -69,6 +70,8 @@ def fit(
     document, problems = load(file, options)
     document = apply_options(document, asked, is_project(file))
     spec = document.spec
+    unused = "" if asked.x or is_project(file) else _unused_columns(document)
+    refuse_if(unused and not spec.predictors, f"There is no predictor. {unused}")
     has_folds = cross_validate or (spec.penalty != "none" and spec.alpha is None)
     refuse_if(asked.folds is not None and not has_folds, "--folds needs --cross-validate or --alpha cv. Add one.")
     fitted = _fitted(document, settings)
@@ -77,10 +80,17 @@ def fit(
         warn([Problem("unused-seed", "--seed changes nothing here. Add --test-size to split the rows.")])
     exported = chosen.render(Results(fitted, file.name, problems, checks, cross_validate))
     warn(fitted.problems)
-    if exported.note:
-        click.echo(f"note: {exported.note}", err=True)
     with destination(output) as stream:
         stream.write(exported.content)
+    for note in filter(None, (unused, exported.note)):
+        click.echo(f"note: {note}", err=True)
+
+
+def _unused_columns(document: Document) -> str:
+    reasons = passed_over(document.data, document.spec) if document.spec.target is not None else {}
+    listed = [f"{quoted(name)} ({reason})" for name, reason in reasons.items() if name]
+    more = f" and {len(listed) - 5:,} more" if len(listed) > 5 else ""
+    return f"Left out of the model: {', '.join(listed[:5])}{more}. Choose columns with --x." if listed else ""
 
 
 def _format_of(output: Path | None) -> Format:

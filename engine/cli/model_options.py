@@ -8,7 +8,7 @@ from typing import Any, get_args
 import click
 
 from ..data.column_edits import change_kind
-from ..data.defaults import default_spec
+from ..data.defaults import default_spec, two_class_columns
 from ..data.document import Document
 from ..data.spec import DateUnit, Errors, Family, ModelSpec, PenaltyKind, Predictor
 from ..data.split import split
@@ -102,10 +102,15 @@ def apply_options(document: Document, asked: ModelOptions, from_project: bool) -
 
 def _with_columns(document: Document, asked: ModelOptions, from_project: bool) -> ModelSpec:
     data, spec = document.data, document.spec
-    if asked.y is not None and asked.y != spec.target:
-        spec = replace(spec.without(asked.y), target=data[asked.y].name, log_target=False)
+    y = (
+        _class_column(document, asked)
+        if asked.y is None and asked.family == "logistic" and not from_project
+        else asked.y
+    )
+    if y is not None and y != spec.target:
+        spec = replace(spec.without(y), target=data[y].name, log_target=False)
         if not (from_project and spec.predictors):
-            spec = replace(spec, predictors=default_spec(data, asked.y).predictors)
+            spec = replace(spec, predictors=default_spec(data, y).predictors)
     if asked.x:
         refuse_if(
             asked.y is None and spec.target in asked.x,
@@ -114,6 +119,14 @@ def _with_columns(document: Document, asked: ModelOptions, from_project: bool) -
         known = {predictor.name: predictor for predictor in spec.predictors}
         spec = replace(spec, predictors=tuple(known.get(name, Predictor(data[name].name)) for name in asked.x))
     return spec
+
+
+def _class_column(document: Document, asked: ModelOptions) -> str | None:
+    """The usual default if it has two classes and leaves a number to predict from, else the last column that has."""
+    data, spec = document.data, document.spec
+    classes = [name for name in two_class_columns(data) if name not in asked.x]
+    has_measure = any(data[name].kind != "category" for name in asked.x or spec.predictor_names)
+    return spec.target if not classes or (spec.target in classes and has_measure) else classes[-1]
 
 
 def _alpha(text: str) -> float | None:

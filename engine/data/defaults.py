@@ -15,7 +15,13 @@ from .spec import ModelSpec, Predictor
 _SAMPLE_CHUNKS = 8
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|guid)$|^id[\W_])|[a-z]I[dD]$")
 _COUNTER_NAME = re.compile(
-    r"|#|unnamed: \d+|index|idx|key|(row|record|case|obs|serial|sr|sl?)[\W_]*(no|num|number|names?)?\.?|n[or]\.?",
+    r"|#|unnamed: \d+|index|idx|key|n[or]\.?|s[\W_]*no\.?"
+    r"|(row|record|case|obs|serial|sr|sl)[\W_]*(no|num|number|names?)?\.?",
+    re.IGNORECASE,
+)
+_MEASURE_NAME = re.compile(
+    r"(?!n$)[a-hl-z]\d*$|.*(time|day|week|month|quarter|year|period|trend|step|age|dose|hour|sec|min|experience"
+    r"|size|length|depth|distance|height|weight|temp|speed|level|quantity|units|\()",
     re.IGNORECASE,
 )
 _LONG_COUNT = 20
@@ -23,24 +29,50 @@ _LONG_COUNT = 20
 
 def default_spec(data: Dataset, target: str | None = None) -> ModelSpec:
     """The last numeric column, or `target`, against every other usable one. A long table is judged by a sample."""
-    step = -(-len(data.flags.chunks) // _SAMPLE_CHUNKS)
-    live = np.concatenate(data.flags.chunks[::step]) < DELETED
-    samples = {column.name: np.concatenate(column.values.chunks[::step])[live] for column in data.columns}
+    samples, has_rows = _samples(data)
     labels = {column.name for column in data.columns if _is_label(column, samples[column.name])}
     if target is None:
         numeric = [column.name for column in data.columns if column.kind == "number"]
         filled = [name for name in numeric if not np.isnan(samples[name]).all() or _has_values(data[name])]
-        choices = [name for name in filled if name not in labels] or filled or ([] if live.any() else numeric)
+        choices = [name for name in filled if name not in labels] or filled or ([] if has_rows else numeric)
         if not choices:
             return ModelSpec()
         target = choices[-1]
     others = [column for column in data.columns if column is not data[target] and column.name not in labels]
-    if live.any():
+    if has_rows:
         others = [column for column in others if _is_usable(column, samples[column.name])]
         if len(others) > 1 and others[0] is data.columns[0] and _is_bare_count(others[0], samples[others[0].name]):
             del others[0]
         others = _sparing_rows(others, samples, ~np.isnan(samples[target]))
     return ModelSpec(target, tuple(Predictor(column.name) for column in others))
+
+
+def two_class_columns(data: Dataset) -> list[str]:
+    """Those that a logistic model could predict."""
+    return [name for name, sample in _samples(data)[0].items() if len(np.unique(sample[~np.isnan(sample)])) == 2]
+
+
+def passed_over(data: Dataset, spec: ModelSpec) -> dict[str, str]:
+    """Why each column that holds something is not in the default model `spec`."""
+    samples, used, reasons = _samples(data)[0], {spec.target, *spec.predictor_names}, {}
+    for column in data.columns:
+        sample = samples[column.name]
+        if column.name in used or np.isnan(sample).all():
+            continue
+        if _is_label(column, sample) or _is_bare_count(column, sample):
+            reasons[column.name] = "row numbers or ids"
+        else:
+            reasons[column.name] = "too many blanks" if _is_usable(column, sample) else "too many different texts"
+    return reasons
+
+
+def _samples(data: Dataset) -> tuple[dict[str, Floats], bool]:
+    """Some live rows of each column, and whether there are any."""
+    step = -(-len(data.flags.chunks) // _SAMPLE_CHUNKS)
+    live = np.concatenate(data.flags.chunks[::step]) < DELETED
+    return {column.name: np.concatenate(column.values.chunks[::step])[live] for column in data.columns}, bool(
+        live.any()
+    )
 
 
 def _has_values(column: Column) -> bool:
@@ -62,8 +94,7 @@ def _is_bare_count(column: Column, sample: Floats) -> bool:
     """A long first column that counts the rows, under a name that does not suggest a measure."""
     start = sample[:CHUNK_ROWS]
     counts = len(start) >= _LONG_COUNT and start[0] in (0, 1) and bool((np.diff(start) == 1).all())
-    measure = re.match(r"(?i)[xt]\d*$|.*(time|day|week|month|year|period|step|age|dose|hour|sec|min)", column.name)
-    return column.kind == "number" and counts and not measure
+    return column.kind == "number" and counts and not _MEASURE_NAME.match(column.name)
 
 
 def _is_usable(column: Column, sample: Floats) -> bool:

@@ -13,8 +13,8 @@ NOISE = np.random.default_rng(0).normal(size=40)
 @pytest.mark.parametrize(
     ("column", "used"),
     [
-        *((Column.of(name, COUNT), True) for name in ("x", "x1", "day", "Humid_time")),
-        *((Column.of(name, COUNT), False) for name in ("", "Unnamed: 0", "No.", "index", "Person")),
+        *((Column.of(name, COUNT), True) for name in ("x", "x1", "day", "Humid_time", "s", "experience", "Load (kg)")),
+        *((Column.of(name, COUNT), False) for name in ("", "Unnamed: 0", "No.", "index", "Person", "S.No.", "n", "i")),
         *((Column.of(name, COUNT * 7), False) for name in ("id", "PassengerId", "user_id")),
         (Column.of("acid", COUNT * 7), True),
         (Column.of("year", COUNT + 1999), True),

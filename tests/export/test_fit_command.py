@@ -192,3 +192,23 @@ def test_output_is_utf8_on_any_console_and_a_closed_pipe_is_quiet(shell):
     done = subprocess.run([sys.executable, MAIN, "fit", "data.csv"], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert done.stderr == b""
+
+
+@pytest.mark.parametrize(
+    ("table", "target"),
+    [
+        ({"x": "00001111", "ok": "nnnynyyy"}, "ok"),
+        ({"ok": "00010111", "x": "15326234"}, "ok"),
+        ({"x": "15326234", "ok": "00010111", "g": "abababba"}, "ok"),
+    ],
+)
+def test_a_logistic_fit_finds_its_two_classes(shell, table, target):
+    Path("two.csv").write_text("".join(",".join(row) + "\n" for row in [table, *zip(*table.values(), strict=True)]))
+    assert shell.fit("--model", "logistic", file="two.csv")["target"] == target
+
+
+def test_columns_left_out_of_the_default_model_are_named(shell):
+    assert "“id” (row numbers or ids)" in shell.run("fit", "data.csv").stderr
+    assert not shell.run("fit", "data.csv", "--x", "x").stderr
+    Path("names.csv").write_text("g,y\nA,1\nB,2\nC,4\n")
+    assert "“g” (too many different texts). Choose columns with --x" in shell.refusal("fit", "names.csv")
