@@ -15,7 +15,7 @@ Button = QMessageBox.StandardButton
 
 def choose_open(parent: QWidget, title: str, filter: str) -> Path | None:
     name, _ = QFileDialog.getOpenFileName(parent, title, str(_last_folder()), filter)
-    return _remembered(Path(name)) if name else None
+    return remember_folder(Path(name)) if name else None
 
 
 def choose_save(parent: QWidget, title: str, suggested_name: str, filter: str) -> Path | None:
@@ -31,7 +31,7 @@ def choose_save(parent: QWidget, title: str, suggested_name: str, filter: str) -
         question = f"{quoted(path.name)} already exists. Replace it?"
         if path.exists() and ask(parent, title, question, Button.Yes | Button.No, Button.No) != Button.Yes:
             return None
-    return _remembered(path)
+    return remember_folder(path)
 
 
 def ask(parent: QWidget, title: str, question: str, buttons: Button, default: Button) -> Button:
@@ -47,6 +47,6 @@ def _last_folder() -> Path:
     return Path(str(settings().value("folder", str(Path.home()))))
 
 
-def _remembered(path: Path) -> Path:
+def remember_folder(path: Path) -> Path:
     settings().setValue("folder", str(path.parent))
     return path

@@ -22,7 +22,7 @@ from ..workspace import Workspace
 from . import recent
 from .autosave import Autosave, Copy
 from .bar import Bar, reading_notes
-from .choose import choose_open
+from .choose import choose_open, remember_folder
 from .preview import Preview
 from .saving import Saving
 from .source import Loaded, Source
@@ -147,6 +147,7 @@ class FileController(QObject):
         self._saving.project = source.project
         if isinstance(source.origin, Path):
             recent.remember(source.origin)
+            remember_folder(source.origin)
         else:
             workspace.history.resetClean()  # pasted data are in no file
         if loaded.reading:

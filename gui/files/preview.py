@@ -24,6 +24,7 @@ from engine.formatting import counted
 from engine.problems import Problem
 
 from ..runner import Runner
+from ..table.headers import LEFT, RIGHT
 from ..table.model import TOP, Index, Role
 from ..table.sheet import cell_text
 from ..widgets import Choice
@@ -197,8 +198,10 @@ class _Head(QAbstractTableModel):
     def columnCount(self, parent: Index = TOP) -> int:
         return len(self.table.columns)
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> str | None:
+    def data(self, index: Index, role: int = Role.DisplayRole) -> str | int | None:
         column = self.table.columns[index.column()]
+        if role == Role.TextAlignmentRole:
+            return LEFT if column.kind == "category" else RIGHT
         return cell_text(column, float(column.values.at(index.row())))[:60] if role == Role.DisplayRole else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> str | None:

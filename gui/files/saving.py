@@ -56,7 +56,8 @@ class Saving:
             return False
         if self._workspace.history.isClean():
             return True
-        question = f"Save the changes to {quoted(self._workspace.name)}?"
+        name = quoted(self._workspace.name)
+        question = f"Save the changes to {name}?" if self.project else f"Save your work on {name} as a project?"
         answer = ask(self._window, "Unsaved work", question, Button.Save | Button.Discard | Button.Cancel, Button.Save)
         if answer == Button.Save:
             return self.save() and self._finish_writing()

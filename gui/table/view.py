@@ -1,7 +1,7 @@
 """The table on screen, with a spreadsheet's keys."""
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyledItemDelegate, QTableView, QWidget
 
 from ..theme import Theme
@@ -65,15 +65,17 @@ class TableView(QTableView):
 
     def fit_columns(self) -> None:
         """Wide enough for the names and the first cells, and wider if that leaves room to spare."""
-        sheet, metrics, bold = self.table.sheet, self.fontMetrics(), QFontMetrics(self.header.fonts()[0])
+        sheet, metrics = self.table.sheet, self.fontMetrics()
+        bold, small = map(QFontMetrics, self.header.fonts())
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
         self.header.setDefaultSectionSize(7 * metrics.height())
         ids, widths = self.table.shown.between(0, _MEASURED_ROWS), []
         for at, column in enumerate(sheet.columns[:_MEASURED_COLUMNS]):
             values = sheet.values(ids, at).tolist()
-            under = "number, 1 blank" if any(value != value for value in values) else "category"
-            texts = [under, *(cell_text(column, value, COMPUTED_DIGITS + 1)[:40] for value in values)]
-            widest = max(bold.horizontalAdvance(f"▲ {column.name}"), *map(metrics.horizontalAdvance, texts))
+            under = column.kind + (", 99 blank" if any(value != value for value in values) else "  ")
+            texts = [cell_text(column, value, COMPUTED_DIGITS + 1)[:40] for value in values]
+            header = bold.horizontalAdvance(f"▲ {column.name}"), small.horizontalAdvance(under)
+            widest = max(*header, *map(metrics.horizontalAdvance, ["-000.00", *texts]))
             widths.append(min(widest, 11 * metrics.height()) + 2 * PADDING + 2)
         taken = self.verticalHeader().sizeHint().width() + self.verticalScrollBar().sizeHint().width() + 4
         spare = max(self.width() - taken - sum(widths), 0) // max(len(widths), 1)
@@ -92,6 +94,15 @@ class TableView(QTableView):
                 int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextWordWrap),
                 "No row passes the filter." if self.table.arrangement.filter else empty,
             )
+
+    def event(self, event: QEvent) -> bool:
+        """Qt places the Menu key's menu without allowing for the headers, which would point at another row."""
+        if isinstance(event, QContextMenuEvent) and event.reason() == QContextMenuEvent.Reason.Keyboard:
+            self.scrollTo(self.currentIndex())
+            self.customContextMenuRequested.emit(self.visualRect(self.currentIndex()).center())
+            event.accept()
+            return True
+        return super().event(event)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -8,12 +8,13 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox, QTableView
 
 from engine.files.project import load_project, save_project
 from engine.progress import checkpoint
 from gui.files import saving, source
 from gui.files.autosave import Autosave
+from gui.table import headers
 from gui.workspace import Workspace
 from tests.gui.driver import LEFT, PLAIN
 
@@ -94,6 +95,11 @@ def test_the_preview_changes_the_reading(app, tmp_path):
     app.choose("Column", "код")
     app.choose("Kind", "category")
     assert "код" not in app.workspace.data
+    head = app.find("reading_preview").findChild(QTableView).model()
+    assert [head.data(head.index(0, at), Qt.ItemDataRole.TextAlignmentRole) for at in (1, 2)] == [
+        headers.LEFT,
+        headers.RIGHT,
+    ]
     app.find("reading_preview").accept()
     day, code, _ = app.workspace.data.columns
     assert (day.name, day.text(day.values.at(0)), code.kind) == ("день", "2024-03-04", "category")
@@ -203,3 +209,14 @@ def test_work_comes_back_after_a_kill_but_not_from_a_living_window(app, tmp_path
     assert app.window.isWindowModified() and any(folder.glob("*/work.slopewise"))
     app.workspace.history.setClean()
     assert app.window.close() and not any(folder.iterdir())
+
+
+def test_saving_a_table_offers_a_project_beside_it(app, csv, monkeypatch):
+    opened(app, csv)
+    edit(app)
+    seen = []
+    with monkeypatch.context() as patch:
+        patch.setattr(QMessageBox, "exec", lambda box: seen.append(box.text()) or Button.Save.value)
+        patch.setattr(QFileDialog, "getSaveFileName", lambda *given: seen.append(Path(given[2])) or ("", ""))
+        app.run("new")
+    assert seen == ["Save your work on “data.csv” as a project?", csv.with_suffix(".slopewise")]

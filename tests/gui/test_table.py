@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
@@ -246,3 +247,17 @@ def test_random_edits_keep_the_shown_rows_right(app, table):
             expected = expected[np.argsort(values[expected], kind="stable")]
         assert model.shown.between(0, model.rowCount()).tolist() == expected.tolist()
         assert model.shown.positions(expected[::97]).tolist() == list(range(0, len(expected), 97))
+
+
+def test_the_menu_key_keeps_the_current_row(app, table):
+    click(table, 0, 0)
+    at = table.visualRect(table.currentIndex()).center() + QPoint(0, 2 * table.rowHeight(0))
+    QApplication.sendEvent(table, QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, at, table.mapToGlobal(at)))
+    menu = table.parentWidget().findChild(QMenu)
+    assert menu.isVisible() and list(app.workspace.selection) == [0]
+    menu.close()
+
+
+def test_short_columns_take_little_room(app, table):
+    app.open_numbers(**{name: [1, 2, 3] for name in "abcdefgh"})
+    assert table.columnWidth(0) < table.fontMetrics().horizontalAdvance("category") + 10
