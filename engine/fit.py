@@ -90,7 +90,7 @@ def check_rows(document: Document, tally: Tally) -> None:
     if ((sizes > 0) & (sizes < 1e-140)).any():  # their squares would underflow
         raise problems.too_large()
     if count == 1 and design.intercept:
-        raise problems.one_row()
+        raise problems.one_row(spec)
     if count < terms and (spec.penalty == "none" or spec.alpha == 0):
         raise problems.more_terms_than_rows(spec, terms, count)
 

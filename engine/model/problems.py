@@ -20,6 +20,10 @@ def _remove(spec: ModelSpec, name: str) -> Remedy:
     return Remedy("Remove that predictor", spec.without(name))
 
 
+def _held_back(spec: ModelSpec) -> str:
+    return f" The test size holds back {spec.test_size:.0%} of the rows: lower it." if spec.test_size else ""
+
+
 def bad_setting(message: str) -> SlopewiseError:
     return SlopewiseError("bad-setting", message)
 
@@ -57,17 +61,22 @@ def no_rows(spec: ModelSpec, has_blanks: bool) -> SlopewiseError:
             "Every training row has a blank in a used column. Fill the blanks, or use other columns.",
             None if spec.fill_blanks else Remedy("Fill blanks", replace(spec, fill_blanks=True)),
         )
-    return SlopewiseError("too-little-data", "There are no rows to fit. A line needs at least two points.")
+    return SlopewiseError(
+        "too-little-data", f"There are no rows to fit. A line needs at least two points.{_held_back(spec)}"
+    )
 
 
-def one_row() -> SlopewiseError:
-    return SlopewiseError("too-little-data", "One point cannot fix a line. Add a second one with a different x.")
+def one_row(spec: ModelSpec) -> SlopewiseError:
+    return SlopewiseError(
+        "too-little-data", f"One point cannot fix a line. Add a second one with a different x.{_held_back(spec)}"
+    )
 
 
 def more_terms_than_rows(spec: ModelSpec, terms: int, rows: int) -> SlopewiseError:
     return SlopewiseError(
         "too-little-data",
-        f"This model has {terms} coefficients but only {counted(rows, 'row')}. Add rows, drop terms, or use ridge.",
+        f"This model has {terms} coefficients but only {counted(rows, 'row')}. Add rows, drop terms, or use ridge."
+        + _held_back(spec),
         _ridge(spec),
     )
 

@@ -18,7 +18,10 @@ from .solution import Solution
 
 def solve(tally: Tally, alpha: float, l1_share: float, start: Floats | None = None) -> Solution:
     """`start` holds working coefficients near the answer, if any are known."""
-    return next(solve_path(tally.rows.design, tally.moments, [alpha], l1_share, tally, start))
+    design = tally.rows.design
+    # Solving a penalised quadratic again, from its answer, removes the trace of the active set's jitter.
+    alphas = [alpha, alpha] if alpha and not design.is_logistic else [alpha]
+    return list(solve_path(design, tally.moments, alphas, l1_share, tally, start))[-1]
 
 
 def solve_path(

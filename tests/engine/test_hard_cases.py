@@ -232,3 +232,14 @@ def test_a_rare_third_class_is_refused(rows):
     frame.loc[rows - 3, "y"] = 2
     with pytest.raises(SlopewiseError, match="two classes"):
         fitted(frame, family="logistic")
+
+
+def test_a_test_size_that_leaves_too_few_rows_is_named():
+    with pytest.raises(SlopewiseError, match="test size holds back 99%"):
+        full_fit(split(document({"x": [1, 2, 3, 4, 5], "y": [2, 1, 4, 3, 5]}), 0.99, 0))
+
+
+@pytest.mark.parametrize("penalty", ["ridge", "lasso"])
+def test_a_penalised_fit_is_exact_to_rounding(penalty):
+    found = term_values(fitted({"x": [-1, -1, 1, 1], "y": [-2, -2, 2, 2]}, penalty=penalty, alpha=1.0))
+    assert found == approx([0, 1], abs=1e-15)
