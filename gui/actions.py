@@ -37,6 +37,8 @@ class Actions(dict[str, QAction]):
             if command.menu not in self.menus:
                 self.menus[command.menu] = self.menus[top].addMenu(sub)
             self[command.name] = self._action(command, self.menus[command.menu])
+        for title in MENUS:
+            _complete_mnemonics(self.menus[title.replace("&", "")])
         self.refresh()
 
     def _action(self, command: Command, menu: QMenu) -> QAction:
@@ -64,3 +66,15 @@ class Actions(dict[str, QAction]):
                 self[command.name].setEnabled(command.enabled())
             if command.checked:
                 self[command.name].setChecked(command.checked())
+
+
+def _complete_mnemonics(menu: QMenu) -> None:
+    """Gives each entry without one a free letter, an initial if it can."""
+    taken = {action.text().partition("&")[2][:1].lower() for action in menu.actions()}
+    for action in menu.actions():
+        text = action.text()
+        free = [at for at, letter in enumerate(text) if letter.isalpha() and letter.lower() not in taken]
+        if free and "&" not in text:
+            at = next((at for at in free if at == 0 or text[at - 1] == " "), free[0])
+            taken.add(text[at].lower())
+            action.setText(f"{text[:at]}&{text[at:]}")

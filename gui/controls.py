@@ -70,6 +70,8 @@ class Field(QLineEdit):
     def show_value(self, text: str) -> None:
         if text != self.text() and not self.isModified():
             self.setText(text)
+            if not self.hasFocus():
+                self.home(False)  # if it is too long, its first digits matter most
 
 
 def tick_box(text: str, clicked: Callable[[bool], object], tip: str) -> QCheckBox:
@@ -82,6 +84,7 @@ def tick_box(text: str, clicked: Callable[[bool], object], tip: str) -> QCheckBo
 def side_by_side(*widgets: QWidget) -> QWidget:
     """The first takes the spare width."""
     row = QWidget()
+    row.setFocusProxy(widgets[0])  # for its label's mnemonic
     layout = QHBoxLayout(row)
     layout.setContentsMargins(0, 0, 0, 0)
     for widget in widgets:

@@ -18,7 +18,10 @@ ON_THE_SCATTER = {
     "Remove points": "Right-click, or Delete",
     "Select several": "Shift+drag",
     "Zoom": "Scroll",
-    "Pan": "Drag the background, or arrow keys",
+    "Pan": "Drag the background, or Ctrl+arrows",
+    "Move the crosshair": "Arrows; finely with Shift",
+    "Go to the next point or handle": "Page Down, Page Up",
+    "Add, pick up or put down": "Enter",
 }
 
 

@@ -7,7 +7,7 @@ from .theme import Theme
 
 SIZE = (1280, 720)
 SIDE_WIDTH = 288
-TABS_SHARE = 0.4
+TABS_SHARE, PROJECTOR_TABS_SHARE = 0.4, 0.46
 # The most that a tab which asks for room may take from the scatter.
 ROOMY_SHARE = 0.58
 
@@ -39,10 +39,11 @@ class Layout(QSplitter):
 
     def reset(self) -> None:
         width = self.window().width()
-        side = round(min(SIDE_WIDTH * max(self._theme.scale, (width / SIZE[0]) ** 0.5), width * 0.26))
+        side = round(min(SIDE_WIDTH * max(self._theme.scale, (width / SIZE[0]) ** 0.5), width * 0.245))
         self.setSizes([side, width - 2 * side - 2 * self.handleWidth(), side])
         self._usual_heights = None
-        self._centre.setSizes([round(10_000 * share) for share in (1 - TABS_SHARE, TABS_SHARE)])  # scaled to fit
+        tabs = PROJECTOR_TABS_SHARE if self._theme.projector else TABS_SHARE
+        self._centre.setSizes([round(10_000 * share) for share in (1 - tabs, tabs)])  # scaled to fit
         self._fit_tab()
 
     def restore(self, window: QMainWindow, stored: QSettings) -> None:
@@ -64,7 +65,8 @@ class Layout(QSplitter):
     def _fit_tab(self) -> None:
         self._give_back()
         heights, page = self._centre.sizes(), self._tabs.currentWidget()
-        wanted = min(page.sizeHint().height() + self._tabs.tabBar().height(), round(sum(heights) * ROOMY_SHARE))
+        wanted = page.sizeHint().height() + self._tabs.tabBar().height()
+        wanted = round(min(wanted, sum(heights) * ROOMY_SHARE))
         if page.property("wants_room") and wanted > heights[1]:
             self._usual_heights = heights
             self._centre.setSizes([sum(heights) - wanted, wanted])

@@ -51,7 +51,7 @@ class Tabs(QTabWidget):
             build = partial(page, workspace, theme)
             # A page with menu commands must exist from the start; the others can wait until they are shown.
             widget = _Deferred(build) if page.commands is Panel.commands else build()
-            widget.setProperty("wants_room", page is ChecksPanel)
+            widget.setProperty("wants_room", page in (ChecksPanel, WorkingPanel))
             self.addTab(widget, title)
         workspace.document_changed.connect(self._show_what_applies)
 

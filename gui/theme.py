@@ -3,7 +3,7 @@
 from typing import Literal
 
 import pyqtgraph as pg
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
@@ -40,7 +40,8 @@ COLOURS = {
     "series7": ("#8a8a00", "#f0e442"),
 }
 SERIES = 8
-PROJECTOR_SCALE = 1.4
+# The projector's scale, from each size of window up. More would leave a small window no room for its charts.
+PROJECTOR_SCALES = {(0, 0): 1.25, (1560, 840): 1.5, (1860, 980): 1.75}
 
 Role = QPalette.ColorRole
 ROLES = {
@@ -59,6 +60,14 @@ def series(index: int) -> str:
     return f"series{index % SERIES}"
 
 
+def sized_font(size: float, bold: bool = False) -> QFont:
+    """`size` times the application's."""
+    font = QApplication.font()
+    font.setPointSizeF(font.pointSizeF() * size)
+    font.setBold(bold)
+    return font
+
+
 class Theme(QObject):
     changed = Signal()
 
@@ -66,6 +75,7 @@ class Theme(QObject):
         super().__init__(parent)
         self.scheme = scheme
         self.projector = False
+        self._projector_scale = min(PROJECTOR_SCALES.values())
         self._font = QFont(QApplication.font())
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.apply)
         self.apply()
@@ -73,7 +83,7 @@ class Theme(QObject):
     @property
     def scale(self) -> float:
         """Of text, lines and markers."""
-        return PROJECTOR_SCALE if self.projector else 1.0
+        return self._projector_scale if self.projector else 1.0
 
     def colour(self, name: str, opacity: float = 1.0) -> QColor:
         colour = QColor(COLOURS[name][self.is_dark])
@@ -99,6 +109,14 @@ class Theme(QObject):
         font.setPointSizeF(font.pointSizeF() * self.scale)
         QApplication.setFont(font)
         self.changed.emit()
+
+    def fit_window(self, size: QSize) -> None:
+        width, height = size.width(), size.height()
+        scale = max(scale for (wide, high), scale in PROJECTOR_SCALES.items() if width >= wide and height >= high)
+        if scale != self._projector_scale:
+            self._projector_scale = scale
+            if self.projector:
+                self.set_projector(True)
 
     def apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark

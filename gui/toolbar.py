@@ -1,7 +1,7 @@
 """The toolbar: the commonest commands, with icons."""
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QIcon, QPixmap
+from PySide6.QtGui import QAction, QIcon, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QToolBar, QToolButton
 
 from .actions import Actions
@@ -30,6 +30,8 @@ GROUPS = (
     ),
     (("export", "Export", "export-variant"),),
 )
+# In a narrow window these lose their labels, in this order, so that every button stays in sight.
+WELL_KNOWN = ("undo", "redo", "new", "open", "save", "reset_view", "pin", "export")
 
 
 class Toolbar(QToolBar):
@@ -53,8 +55,20 @@ class Toolbar(QToolBar):
                 self._icons[action] = icon
                 if isinstance(widget := self.widgetForAction(action), QToolButton):
                     widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._well_known = [self.widgetForAction(actions[name]) for name in WELL_KNOWN]
         theme.changed.connect(self._draw_icons)
         QTimer.singleShot(50, self, self._draw_icons)  # the icon fonts load slowly, so the window comes first
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_labels()
+
+    def _fit_labels(self) -> None:
+        buttons = [button for button in self._well_known if isinstance(button, QToolButton)]
+        for button in buttons:
+            button.setToolButtonStyle(self.toolButtonStyle())
+        for button in buttons:
+            if self.sizeHint().width() > self.width():
+                button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
 
     def _draw_icons(self) -> None:
         import qtawesome
@@ -62,3 +76,5 @@ class Toolbar(QToolBar):
         colours = {"color": self._theme.colour("text"), "color_disabled": self._theme.colour("faint")}
         for action, icon in self._icons.items():
             action.setIcon(qtawesome.icon(f"mdi6.{icon}", scale_factor=1.15, **colours))
+        self.setIconSize(QSize(ICON_SIZE, ICON_SIZE) * self._theme.scale)
+        self._fit_labels()

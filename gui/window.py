@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QCloseEvent, QKeySequence
+from PySide6.QtGui import QCloseEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow
 
 from engine.samples import SAMPLES
@@ -12,6 +12,7 @@ from engine.samples import SAMPLES
 from .actions import Actions, Command
 from .export.commands import export_commands
 from .files.controller import FileController
+from .focus import FocusRing, order_by_area
 from .help import help_commands
 from .home import settings
 from .layout import Layout, stacked
@@ -38,11 +39,13 @@ class Window(QMainWindow):
         self.tabs = Tabs(workspace, theme)
         left = stacked(Scrolling(ModelPanel(workspace, theme)), TablePanel(workspace, theme))
         scatter = ScatterPanel(workspace, theme)
-        self._layout = Layout(theme, left, scatter, self.tabs, Scrolling(Sidebar(workspace, theme)))
+        self._areas = (left, scatter, self.tabs, Scrolling(Sidebar(workspace, theme)))
+        self._layout = Layout(theme, *self._areas)
         self.setCentralWidget(stacked(self.files.bar, self._layout))
         scatter.scatter.setFocus()
         self.setStatusBar(Status(workspace))
         Toast(workspace, self)
+        self._focus_ring = FocusRing(self)
         self.commands = Actions(
             self,
             [
@@ -104,6 +107,19 @@ class Window(QMainWindow):
     def _toggle_projector(self) -> None:
         self.theme.set_projector(not self.theme.projector)
         self._layout.reset()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.windowHandle().installEventFilter(self._focus_ring)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        before = self.theme.scale
+        self.theme.fit_window(event.size())
+        if self.theme.scale != before:
+            self._layout.reset()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        order_by_area(self, self._areas)
+        return super().focusNextPrevChild(forwards)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.files.confirm_close():

@@ -7,16 +7,20 @@ from ..model.model import Model
 from .held import Held, held_rows
 
 
+def subject(model: Model) -> str:
+    target = model.design.target
+    return f"P({target.name} = {target.levels[1]})" if model.design.is_logistic else target.name
+
+
 def prediction_text(model: Model, values: Held) -> tuple[str, str, str]:
     """The prediction, its interval and a warning. Any may be empty."""
-    target, predicted = model.design.target, model.predict(held_rows(model.design, values))
+    predicted = model.predict(held_rows(model.design, values))
     value, lower, upper = predicted.value[0], predicted.lower[0], predicted.upper[0]
     if math.isnan(value):
         return "", "", "No prediction: a level is not one the model knows, or a value has no logarithm or is too large."
-    subject = f"P({target.name} = {target.levels[1]})" if model.design.is_logistic else target.name
     kind = "confidence" if model.design.is_logistic else "prediction"
     interval = f"{model.confidence * 100:g}% {kind} interval: {show(lower)} to {show(upper)}"
-    return f"{subject} = {show(value, 6)}", "" if math.isnan(lower) else interval, _extrapolation(model, values)
+    return f"{subject(model)} = {show(value, 6)}", "" if math.isnan(lower) else interval, _extrapolation(model, values)
 
 
 def _extrapolation(model: Model, values: Held) -> str:

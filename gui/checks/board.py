@@ -153,5 +153,6 @@ class Board(QWidget):
         grid.setColumnMinimumWidth(0, max(heading.sizeHint().width() for heading in headings))
         grid.setColumnStretch(1, 1)
         grid.setColumnStretch(2, 1)
+        grid.setColumnMinimumWidth(2, self._verdict.least_width() + self._scroll.verticalScrollBar().sizeHint().width())
         self._scroll.setMinimumHeight(0)
         self._scroll.setMaximumHeight(self.maximumHeight())

@@ -22,7 +22,7 @@ MARKS: dict[Status, list[list[tuple[float, float]]]] = {
     "unknown": [[(-0.42, 0), (0.42, 0)]],
 }
 MOST_ACTIONS = 3
-LONGEST_BUTTON = 190  # pixels
+LONGEST_BUTTON = 170  # pixels
 
 
 class Heading(QAbstractButton):
@@ -101,6 +101,13 @@ class Verdict(QWidget):
             self._row.addWidget(each)
         self._row.addStretch()
 
+    def least_width(self) -> int:
+        """With the buttons stacked."""
+        return self._button_room() + 24
+
+    def _button_room(self) -> int:
+        return LONGEST_BUTTON * self.fontMetrics().height() // 16
+
     def stack_buttons(self, stacked: bool) -> None:
         self._row.setDirection(QBoxLayout.Direction.TopToBottom if stacked else QBoxLayout.Direction.LeftToRight)
 
@@ -114,7 +121,8 @@ class Verdict(QWidget):
         labels = action_labels(check)
         for index, each in enumerate(self._buttons):
             label = labels[index] if index < len(labels) else ""
-            room = LONGEST_BUTTON * self.fontMetrics().height() // 16
-            each.setText(literal(self.fontMetrics().elidedText(label, Qt.TextElideMode.ElideMiddle, room)))
+            each.setText(
+                literal(self.fontMetrics().elidedText(label, Qt.TextElideMode.ElideMiddle, self._button_room()))
+            )
             each.setToolTip(as_html(label))
             each.setVisible(bool(label))

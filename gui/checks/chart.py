@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QApplication
 
 from engine.arrays import Ints
 from engine.stats.checks import Plot
+from engine.views.frame import Extent
 
-from ..plot.chart import Chart
 from ..plot.gestures import ADDING
 from ..plot.markers import Marker
-from ..plot.sketch import Band, Sketch, Stroke
+from ..plot.sketch import Band, Sketch, Stroke, outline
+from ..plot.small_chart import SmallChart
 from ..theme import Theme
 from ..workspace import NO_ROWS
 from .heat import Heat
@@ -19,7 +20,7 @@ from .heat import Heat
 REACH = 9  # pixels
 
 
-class CheckChart(Chart):
+class CheckChart(SmallChart):
     pressed = Signal()
     picked = Signal(object, bool)  # sorted row ids, and whether they extend the selection
 
@@ -31,14 +32,12 @@ class CheckChart(Chart):
         self._start: QPointF | None = None
         self.setMinimumSize(60, 40)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.plotItem.setContentsMargins(0, 4, 6, 0)
 
     def show_plot(self, plot: Plot, selection: Ints) -> None:
         self.shown, theme = plot, self.theme
-        for axis, label in ((self.x_axis, plot.x_label), (self.y_axis, plot.y_label)):
-            axis.describe(label)
-            axis.setVisible(bool(len(plot.x)))
-        self.x_axis.setHeight(2 * self.fontMetrics().height() + 2 if len(plot.x) else 0)
+        self.x_axis.describe(plot.x_label)
+        self.y_axis.describe(plot.y_label)
+        self.show_axes(bool(len(plot.x)))
         self.frame(*plot.extent)
         radius, opacity = (3.0, 0.9) if len(plot.x) <= 150 else (1.8, 0.5)
         shapes: list[Stroke | Band] = []
@@ -69,12 +68,11 @@ class CheckChart(Chart):
         ring = Marker("ring", radius, self.theme.colour("selection").rgba())
         self._marks.show_shapes([Stroke(self.shown.x[self.ringed], self.shown.y[self.ringed], ring), *further])
 
-    def _box_to(self, position: QPointF) -> tuple[float, float, float, float] | None:
+    def _box_to(self, position: QPointF) -> Extent | None:
         """None while the press is still a click."""
         if self._start is None or (position - self._start).manhattanLength() <= QApplication.startDragDistance() / 2:
             return None
-        (x0, y0), (x1, y1) = self.to_data(self._start), self.to_data(position)
-        return min(x0, x1), max(x0, x1), min(y0, y1), max(y0, y1)
+        return self.extent_between(self._start, position)
 
     def _row_at(self, position: QPointF) -> Ints:
         return self.shown.row_near(*self.to_data(position), self.view_frame(), REACH * self.theme.scale)
@@ -84,13 +82,9 @@ class CheckChart(Chart):
             self._start = event.position() if self.shown.ids is not None else None
             self.pressed.emit()
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if box := self._box_to(event.position()):
-            x, y = np.array(box)[[[0, 1, 1, 0, 0], [2, 2, 3, 3, 2]]]
-            self._mark(Stroke(x, y, self.theme.pen("selection", style=Qt.PenStyle.DashLine)))
+            self._mark(Stroke(*outline(box), self.theme.pen("selection", style=Qt.PenStyle.DashLine)))
         elif self._start is None:
             row = self._row_at(event.position())
             self.setToolTip(f"Row {row[0] + 1}" if len(row) else self._heat.tip_at(*self.to_data(event.position())))

@@ -4,7 +4,6 @@ import math
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
-from PySide6.QtWidgets import QApplication
 
 from engine.formatting import show
 from engine.stats.checks import HeatMap
@@ -12,6 +11,7 @@ from engine.views.frame import Frame
 
 from ..plot.chart import Chart
 from ..plot.layer import Layer
+from ..theme import sized_font
 from ..widgets import as_html
 
 
@@ -41,8 +41,7 @@ class Heat(Layer):
     def draw(self, painter: QPainter, frame: Frame) -> None:
         if self._map is None:
             return
-        names, font = self._map.names, QApplication.font()
-        font.setPointSizeF(font.pointSizeF() * 0.8)
+        names, font = self._map.names, sized_font(0.8)
         painter.setFont(font)
         metrics = QFontMetrics(font)
         height = min((frame.height - 4) / len(names), 4 * metrics.height())
@@ -50,7 +49,7 @@ class Heat(Layer):
         width = min((frame.width - margin) / len(names), max(height, 3 * metrics.height()))
         left, top = (frame.width - margin - width * len(names)) / 2, (frame.height - 4 - height * len(names)) / 2
         self._area = QRectF(left + margin, top, width * len(names), height * len(names))
-        has_numbers = height >= metrics.height() - 2 and width >= metrics.horizontalAdvance("-0.00")
+        has_numbers = height >= metrics.height() - 2 and width >= metrics.horizontalAdvance("-0.00") + 4
         every = math.ceil(metrics.ascent() / max(height, 0.1))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for row, values in enumerate(self._map.values.tolist()):

@@ -3,16 +3,17 @@
 from dataclasses import replace
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from engine.formatting import show
 from engine.stats.metrics import Ranking
 
 from ..controls import Slider
-from ..plot.chart import Chart
 from ..plot.legend import Entry, Legend
 from ..plot.markers import Marker
 from ..plot.sketch import Band, Sketch, Stroke
+from ..plot.small_chart import SmallChart
 from ..theme import Theme
 from ..widgets import Label, Panel
 from ..workspace import Workspace
@@ -23,8 +24,9 @@ class ClassifyPanel(Panel):
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__(workspace, theme)
         self._rule, self._slider = Label(wrap=True), Slider("Threshold", 1, 99, self._set_threshold)
-        self._matrix, self._roc = Figures(theme, "Confusion matrix"), Chart(theme, "ROC curve")
+        self._matrix, self._roc = Figures(theme, "Confusion matrix"), SmallChart(theme, "ROC curve")
         self._sketch, self._legend = Sketch(self._roc), Legend(self._roc, at_bottom=True)
+        self._roc.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._roc.x_axis.describe("false positive rate")
         self._roc.y_axis.describe("true positive rate")
         self._roc.frame(-0.03, 1.03, -0.03, 1.05)

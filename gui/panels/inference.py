@@ -18,6 +18,8 @@ from .figures import Figures, heading
 from .readouts import TERM_COLUMNS, metric_rows, term_rows
 
 LANE = "cross-validation"
+NO_TESTS = "A penalised fit has no standard errors or tests."
+WITHOUT_TESTS = ("estimate", "standardised", "odds_ratio")
 WHOLE_MODEL = {
     "linear": ("adjusted_r2", "residual_sd", "f", "f_p_value", "aic", "bic"),
     "logistic": ("pseudo_r2", "aic", "bic"),
@@ -40,7 +42,9 @@ class InferencePanel(Panel):
 
     def refresh(self) -> None:
         fit, fitter = self.workspace.fit, self.workspace.fitter
-        self._notes.setText(" ".join(notes(fit)[:4]) if fit else "")
+        penalised = bool(fit and fit.alpha)
+        self._notes.setText(" ".join([*notes(fit)[:4], *[NO_TESTS] * penalised]) if fit else "")
+        self._whole.setVisible(not penalised or self.workspace.spec.family == "logistic")
         self._notes.setVisible(bool(self._notes.text()))
         if fit is None:
             self.workspace.runner.cancel(LANE)
@@ -50,6 +54,7 @@ class InferencePanel(Panel):
             return
         colour, family = "text" if fitter.is_current else "faint", fit.document.spec.family
         fields = [key for key in TERM_COLUMNS if key != "odds_ratio" or family == "logistic"]
+        fields = [key for key in fields if not penalised or key in WITHOUT_TESTS]
         self._terms.show_rows(term_rows(fit, term_table(fit), fields, colour, name_slope=False))
         labels, values = zip(*metric_rows(fit, model_table(fit), WHOLE_MODEL[family], colour), strict=True)
         self._whole.show_rows(

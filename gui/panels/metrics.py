@@ -14,17 +14,19 @@ from ..theme import Theme
 from ..widgets import Label, Panel
 from ..workspace import Workspace
 from .figures import Cell, Figures
-from .readouts import metric_rows, term_rows
+from .readouts import TERM_COLUMNS, metric_rows, term_rows
 
 HEADLINE = {"linear": ("n", "r2", "mse", "rmse", "mae"), "logistic": ("n", "log_loss", "accuracy", "auc")}
 MOST_TERMS = 100  # the Inference tab lists them all
+# Long names need the room more than these do, which the Inference tab has too.
+SPARE = [TERM_COLUMNS[key][0] for key in ("std_error", "standardised", "odds_ratio", "p_value")]
 
 
 class MetricsPanel(Panel):
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__(workspace, theme)
         self._measured: ModelTable | None = None
-        self._metrics, self._terms = Figures(theme, "Metrics", 6), Figures(theme, "Coefficients", 8)
+        self._metrics, self._terms = Figures(theme, "Metrics", 6), Figures(theme, "Coefficients", 12, SPARE)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
@@ -53,9 +55,10 @@ class MetricsPanel(Panel):
         fit, fitter = self.workspace.fit, self.workspace.fitter
         if fit is None:
             reason, keys = fitter.error.message if fitter.error else "Fitting…", HEADLINE[self.workspace.spec.family]
+            is_line = len(self.workspace.spec.predictors) == self.workspace.spec.degree == 1
             dash = Cell(UNDEFINED, reason, "muted")
             self._metrics.show_rows([[Cell(METRICS[key].label, METRICS[key].meaning), dash] for key in keys])
-            self._terms.show_rows([[Cell(name), dash] for name in ("intercept", "slope")])
+            self._terms.show_rows([[Cell(name), dash] for name in ("intercept", "slope" if is_line else "terms")])
             return
         table, colour = model_table(fit, with_inference=False), "text" if fitter.is_current else "faint"
         self._measured = table if fit.measures else self._measured
@@ -69,7 +72,6 @@ class MetricsPanel(Panel):
             return term_rows(fit, bare_terms(fit)[:MOST_TERMS], ["estimate"], colour, name_slope=True)
         second = "odds_ratio" if fit.design.is_logistic else "standardised" if fit.alpha else "std_error"
         fields = ["estimate", second] if fit.alpha else ["estimate", second, "p_value"]
-        # Long names need the room more than the error does, which the Inference tab has too.
-        if len(fields) == 3 and fit.design.width > 2 and max(map(len, fit.design.term_names)) > 9:
-            fields.remove(second)
+        if fit.alpha and fit.document.spec.degree > 1:  # those of raw powers are huge, and cancel out
+            fields = ["estimate"]
         return term_rows(fit, term_table(fit)[:MOST_TERMS], fields, colour, name_slope=True)

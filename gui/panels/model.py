@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QToolButton
+from PySide6.QtWidgets import QFormLayout, QLabel, QToolButton
 
 from engine.data.defaults import default_spec
 from engine.data.split import split
@@ -47,18 +47,20 @@ class ModelPanel(Panel):
             "": side_by_side(self._intercept, self._log_target),
         }
         for title, widget in (
-            ("Predict (y)", self._target),
-            ("From (x)", self._predictors),
-            ("Model", self._family),
-            ("Degree", side_by_side(self._degree, self._degree_number)),
-            ("Penalty", self._penalty),
-            ("Alpha", self._alpha_row),
+            ("Predict (&y)", self._target),
+            ("From (&x)", self._predictors),
+            ("Mode&l", self._family),
+            ("&Degree", side_by_side(self._degree, self._degree_number)),
+            ("&Penalty", self._penalty),
+            ("&Alpha", self._alpha_row),
             ("L1 share", self._l1_ratio),
-            ("Test set", side_by_side(self._test_size, self._seed_label, self._seed)),
+            ("&Test set", side_by_side(self._test_size, self._seed_label, self._seed)),
             ("", self._more),
             *self._extras.items(),
         ):
-            self._form.addRow(title, widget)
+            label = QLabel(title)
+            label.setBuddy(widget.focusProxy() or widget)
+            self._form.addRow(label, widget)
         theme.changed.connect(self._show_settings)
 
     def _make_controls(self) -> None:
@@ -77,6 +79,7 @@ class ModelPanel(Panel):
         self._penalty = Choice("Penalty", lambda penalty: change("Change penalty", penalty=penalty), PENALTIES)
         self._penalty.setToolTip("Shrinks the coefficients, against overfitting. Lasso sets some to zero.")
         self._alpha = Field("Alpha", self._enter_alpha)
+        self._alpha.setToolTip("The strength of the penalty. The Penalty tab shows its effect.")
         self._cross_validate = tick_box("Best by CV", self._choose_alpha, "Let cross-validation choose alpha.")
         self._l1_ratio = Whole("L1 share", 0, 100, lambda share: change("Change L1 share", l1_ratio=share / 100), "%")
         self._test_size = Whole("Test size", 0, 90, lambda share: self._split(share / 100, workspace.spec.seed), "%")
@@ -84,9 +87,11 @@ class ModelPanel(Panel):
         self._test_size.setToolTip("Hold back this share of the rows, to test the model on.")
         self._seed = Whole("Seed", 0, LARGEST_SEED, lambda seed: self._split(workspace.spec.test_size, seed))
         self._seed.setMaximumWidth(80)
+        self._seed.setToolTip("The same seed holds back the same rows.")
         self._seed_label = Label("seed")
         self._more = QToolButton(autoRaise=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self._more.setText("More options")
+        self._more.setText("More &options")
+        self._more.setAccessibleName("More options")
         self._more.setCheckable(True)
         self._more.toggled.connect(self._show_settings)
         self._blanks = Choice("Blanks", lambda fill: change("Change blanks", fill_blanks=fill), BLANKS)

@@ -27,15 +27,19 @@ class PenaltyPanel(Panel):
         self._against = Choice(
             "Error against", self._choose, [("Error against alpha", True), ("Error against degree", False)]
         )
-        self._against.setMinimumContentsLength(16)
+        self._against.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self._best = button("", partial(self._take_mark, best=True))
+        self._best.setToolTip("The setting with the lowest cross-validated error.")
         self._simplest = button("", partial(self._take_mark, best=False))
         self._simplest.setToolTip("The simplest model whose error is within one standard error of the best.")
         self._errors, self._paths = ErrorChart(theme, "Cross-validated error"), PathChart(theme, "Coefficient paths")
         bar, charts, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
         for widget in (self._against, self._best, self._simplest):
             bar.addWidget(widget)
-        bar.addWidget(Label("or drag the line", wrap=True, muted=True), 1)
+        self._hint = Label("or drag the line", muted=True)
+        self._hint.setMinimumWidth(1)
+        bar.addWidget(self._hint)
+        bar.addStretch(1)
         for chart in (self._errors, self._paths):
             charts.addWidget(chart)
             chart.chosen.connect(self._set)
@@ -119,5 +123,5 @@ class PenaltyPanel(Panel):
         for chart in (self._errors, self._paths):
             chart.show_setting(alpha if self._of_alpha else workspace.spec.degree)
             chart.sketch.setOpacity(0.4 if workspace.runner.is_busy(LANE) else 1)
-        for widget in (self._best, self._simplest):
+        for widget in (self._best, self._simplest, self._hint):
             widget.setVisible(self._tuning is not None)

@@ -12,9 +12,8 @@ from engine.stats.describe import equation
 from engine.stats.terms import estimates
 
 from ..actions import Command
-from ..solver.controls import described
 from ..theme import Theme
-from ..widgets import Choice, Label, Panel, Scrolling, button
+from ..widgets import Choice, Label, Panel, Scrolling, button, described
 from ..workspace import NO_ROWS, Overlay, Workspace
 
 LANE = TRUE_LINE = "practice"

@@ -13,7 +13,7 @@ from engine.model.design import Feature
 from engine.model.model import Model
 from engine.problems import Problem, SlopewiseError
 from engine.views.held import Held, held_text, held_values, typical_values
-from engine.views.one_prediction import prediction_text
+from engine.views.one_prediction import prediction_text, subject
 
 from ..actions import Command
 from ..controls import Field
@@ -24,6 +24,7 @@ from ..workspace import Workspace
 from .problems import ProblemCard
 
 LANE = "predict"
+FEW_FIELDS = 4
 TABLES = "Tables (*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods);;All files (*)"
 
 
@@ -43,14 +44,25 @@ class PredictPanel(Panel):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
-        for widget in (self._title, self._answer, self._interval, self._warning):
+        for widget in (self._title, self._answer, self._interval):
             layout.addWidget(widget)
         layout.addLayout(self._form)
+        layout.addWidget(self._warning)
+        self._layout = layout
         layout.addWidget(self._back)
         workspace.settings_changed.connect(self.invalidate)
 
     def commands(self) -> list[Command]:
         return [
+            Command(
+                "predict",
+                "Predic&t a value",
+                self._go_to_inputs,
+                "Model",
+                2,
+                "Ctrl+P",
+                enabled=lambda: bool(self._model),
+            ),
             Command(
                 "predict_file", "Predict a &file…", self._predict_file, "Model", 2, enabled=lambda: bool(self._model)
             ),
@@ -71,6 +83,7 @@ class PredictPanel(Panel):
         self._back.setVisible(self._loaded is not None)
         self._answer.setEnabled(self._loaded is not None or self.workspace.fitter.is_current)
         if model is None:
+            self._make_inputs(())
             self._show_answer("", "Predictions need a fit.", "")
             return
         self._make_inputs(model.design.features)
@@ -79,10 +92,16 @@ class PredictPanel(Panel):
         else:
             values = dict(held_values(fit.document, fit, self._typed))
         self._show_inputs(model, values)
+        unknown = f"{subject(model)} = ?"  # holds the answer's place, so that the fields stay where they are
         if any(name in self._typed for name in values):
-            self._show_answer(*prediction_text(model, values))
+            answer, interval, warning = prediction_text(model, values)
+            self._show_answer(answer or unknown, interval or "There is no interval for it.", warning)
         else:
-            self._show_answer("", "Type a value to predict from.", "")
+            self._show_answer(unknown, "Type a value and press Enter.", "")
+
+    def _go_to_inputs(self) -> None:
+        if field := next(iter(self._inputs.values()), None):
+            field.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def _show_answer(self, answer: str, interval: str, warning: str) -> None:
         for label, text in ((self._answer, answer), (self._interval, interval)):
@@ -95,18 +114,17 @@ class PredictPanel(Panel):
         if key == self._layout_key:
             return
         self._layout_key, self._inputs = key, {}
+        # Under a few fields a warning shifts nothing. Under many it would be out of sight.
+        self._layout.removeWidget(self._warning)
+        self._layout.insertWidget(self._layout.indexOf(self._form) + (len(features) <= FEW_FIELDS), self._warning)
         while self._form.rowCount():
             self._form.removeRow(0)
-        before = self._answer.previousInFocusChain()
         for feature in features:
             name, field = feature.name, self._input_for(feature)
-            label = Label(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 130))
+            label = Label(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 130))
             label.setToolTip(as_html(name))
             self._form.addRow(label, field)
             self._inputs[name] = field
-            if before:
-                self.setTabOrder(before, field)
-            before = field
 
     def _input_for(self, feature: Feature) -> Field | Choice:
         title = f"Value of {feature.name}"

@@ -3,19 +3,30 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QSizePolicy, QVBoxLayout, QWidget
 
 from engine.data.spec import SECONDS_IN, Predictor
 from engine.views.dimension import Dimension
 
 from ..controls import tick_box
-from ..widgets import Choice, as_html
+from ..widgets import Choice, as_html, literal
 from ..workspace import Workspace
 
 MOST_ROWS = 4
 SPACING = 2
 ORDINAL = ("ordinal",)  # unlike any level
+
+
+class _List(QListWidget):
+    """As tall as its rows, in whatever font."""
+
+    def sizeHint(self) -> QSize:
+        rows = min(max(self.count(), 1), MOST_ROWS + 0.5)  # half a row shows that there are more
+        return QSize(60, round(rows * (max(self.sizeHintForRow(0), self.fontMetrics().height()) + 2 * SPACING)) + 4)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
 
 class Predictors(QWidget):
@@ -24,16 +35,20 @@ class Predictors(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._workspace = workspace
         self._names: list[str] = []
-        self.list = QListWidget()
+        self.list = _List()
+        self.setFocusProxy(self.list)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setUniformItemSizes(True)
         self.list.setSpacing(SPACING)
         self.list.setAccessibleName("Predictors")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setMinimumWidth(60)
         self.list.itemChanged.connect(self._ticked)
         self.list.currentRowChanged.connect(self._show_coding)
-        self._log = tick_box("Take its logarithm", lambda on: self._change(log=on), "Fit log(x) in place of x.")
+        self._log = tick_box("", lambda on: self._change(log=on), "Fit log(x) in place of x.")
+        self._log.setAccessibleName("Take its logarithm")
+        self._log.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._coding = Choice("Category coding", self._choose_coding)
+        self._coding.setToolTip("The reference level, which the others are compared with.")
         units = [(f"Count in {unit}s", unit) for unit in SECONDS_IN]
         self._unit = Choice("Date unit", lambda unit: self._change(unit=unit), units)
         coding = QHBoxLayout()
@@ -56,17 +71,13 @@ class Predictors(QWidget):
                     QListWidgetItem(name, self.list).setToolTip(as_html(name))
             for row, name in enumerate(names):
                 self.list.item(row).setCheckState(Qt.CheckState.Checked if name in used else Qt.CheckState.Unchecked)
-        rows = min(max(len(names), 1), MOST_ROWS + 0.5)  # half a row shows that there are more
-        self.list.setFixedHeight(
-            round(rows * (max(self.list.sizeHintForRow(0), self.fontMetrics().height()) + 2 * SPACING)) + 4
-        )
+        self.list.updateGeometry()
         self._show_coding()
 
     def _current(self) -> Predictor | None:
         predictors, row = self._workspace.spec.predictors, self.list.currentRow()
         name = self._names[row] if row >= 0 else None
-        only = predictors[0] if len(predictors) == 1 and name is None else None
-        return next((predictor for predictor in predictors if predictor.name == name), only)
+        return next((each for each in predictors if each.name == name), next(iter(predictors), None))
 
     def _show_coding(self) -> None:
         predictor = self._current()
@@ -74,6 +85,10 @@ class Predictors(QWidget):
         for widget, kind in ((self._log, "number"), (self._coding, "category"), (self._unit, "date")):
             widget.setVisible(column is not None and column.kind == kind)
         if predictor and column:
+            name = self.fontMetrics().elidedText(
+                predictor.name, Qt.TextElideMode.ElideMiddle, 8 * self.fontMetrics().height()
+            )
+            self._log.setText(f"Log of {literal(name)}")
             self._log.setChecked(predictor.log)
             self._unit.show_value(predictor.unit)
             levels = Dimension.of(column).levels

@@ -1,10 +1,11 @@
 """Problems in place: the fit's own in the sidebar, and passing notices over the window."""
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QVBoxLayout, QWidget
 
 from engine.problems import Problem
+from engine.views.remarks import remarks
 
 from ..theme import Theme
 from ..widgets import Label, Panel, button, literal
@@ -25,11 +26,11 @@ class ProblemCard(QFrame):
         self.setBackgroundRole(QPalette.ColorRole.LinkVisited)  # the theme's colour for notices
         self.text, self._remedy = Label(wrap=True), button("", self._apply_remedy)
         self.text.setForegroundRole(QPalette.ColorRole.WindowText)
-        self.row, column = QHBoxLayout(self), QVBoxLayout()
-        self.row.setContentsMargins(8, 6, 8, 6)
-        self.row.addLayout(column, 1)
-        column.addWidget(self.text)
-        column.addWidget(self._remedy)
+        self.grid = QGridLayout(self)
+        self.grid.setContentsMargins(8, 6, 8, 6)
+        self.grid.setColumnStretch(0, 1)
+        self.grid.addWidget(self.text, 0, 0)
+        self.grid.addWidget(self._remedy, 1, 0, Qt.AlignmentFlag.AlignLeft)
         self.hide()
 
     def show_problem(self, problem: Problem | None) -> None:
@@ -57,7 +58,7 @@ class ProblemsPanel(Panel):
 
     def refresh(self) -> None:
         fitter = self.workspace.fitter
-        problems = list(fitter.fit.problems) if fitter.fit and fitter.is_current else []
+        problems = [*fitter.fit.problems, *remarks(fitter.fit)] if fitter.fit and fitter.is_current else []
         if fitter.error and fitter.error.remedy:  # the scatter states the others
             problems = [fitter.error]
         self._retry.setVisible(fitter.error is not None and fitter.error.code == "cancelled")
@@ -75,7 +76,7 @@ class Toast(ProblemCard):
         close.setText("×")
         close.setAccessibleName("Close notice")
         close.clicked.connect(self.hide)
-        self.row.addWidget(close)
+        self.grid.addWidget(close, 0, 1)
         self._timer = QTimer(self, singleShot=True, interval=LESSON_MS)
         self._timer.timeout.connect(self.hide)
         workspace.noticed.connect(self._announce)

@@ -2,47 +2,52 @@
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from engine.arrays import Floats
 from engine.stats.tuning import Tuning
 from engine.views.frame import padded
 
-from ..plot.chart import Chart
+from ..plot.chart import ARROWS
 from ..plot.legend import Entry, Legend
 from ..plot.markers import Marker
 from ..plot.sketch import Band, Sketch, Stroke
+from ..plot.small_chart import SmallChart
 from ..theme import Theme, series
+from .readouts import term_label
 
 MOST_NAMED = 5
 MOST_PATHS = 60
+DECADES_A_KEY = 0.25
 # Errors that span more than this factor go on a logarithmic axis.
 WIDE_RANGE = 12
 
 
-class SettingChart(Chart):
+class SettingChart(SmallChart):
     """Alpha, on a logarithmic axis, or the degree runs along the bottom."""
 
     chosen = Signal(float, object)  # a setting, and a token for the drag
 
     def __init__(self, theme: Theme, name: str) -> None:
-        super().__init__(theme, name)
+        super().__init__(theme, name, tip="Drag the upright line, or use the arrow keys.")
         self.sketch, self._cursor, self.legend = Sketch(self), Sketch(self), Legend(self)
-        self._drag = object()
+        self._drag, self._setting = object(), 0.0
         self.viewport().setCursor(Qt.CursorShape.SplitHCursor)
 
     def clear_to(self, message: str) -> None:
         self.sketch.show_shapes([])
         self._cursor.show_shapes([])
         self.legend.show_entries([], message)
+        self.show_axes(False)
 
     def show_setting(self, setting: float) -> None:
-        frame = self.view_frame()
+        frame, self._setting = self.view_frame(), setting
         if self.sketch.shapes and setting > 0:
             x = self._along(np.full(2, setting)).clip(frame.left, frame.right)
             self._cursor.show_shapes([Stroke(x, np.array([frame.bottom, frame.top]), self.theme.pen("fit", 2.5))])
 
     def _start(self, tuning: Tuning, of_alpha: bool) -> Floats:
+        self.show_axes(True)
         self.x_axis.setLogMode(of_alpha)
         count = len(tuning.curve.settings)
         self.x_axis.describe(
@@ -65,9 +70,19 @@ class SettingChart(Chart):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton and self.sketch.shapes:
-            frame = self.view_frame()
-            x = min(max(self.to_data(event.position())[0], frame.left), frame.right)
-            self.chosen.emit(float(f"{10**x:.3g}") if self.x_axis.logMode else x, self._drag)
+            self._choose_at(self.to_data(event.position())[0], self._drag)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ARROWS and self.sketch.shapes and self._setting > 0:
+            step = sum(ARROWS[event.key()]) * (DECADES_A_KEY if self.x_axis.logMode else 1)
+            self._choose_at(float(self._along(np.array(self._setting))) + step, None)
+        else:
+            event.ignore()
+
+    def _choose_at(self, x: float, drag: object) -> None:
+        frame = self.view_frame()
+        x = min(max(x, frame.left), frame.right)
+        self.chosen.emit(float(f"{10**x:.3g}") if self.x_axis.logMode else x, drag)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         event.accept()
@@ -99,10 +114,10 @@ class ErrorChart(SettingChart):
 class PathChart(SettingChart):
     def show_tuning(self, tuning: Tuning) -> None:
         x, paths = self._start(tuning, of_alpha=True), list(tuning.paths.items())[:MOST_PATHS]
-        self.y_axis.describe("standardised")
+        self.y_axis.describe("coefficient, scaled")
         pens = [self.theme.pen(series(index), 1.8) for index in range(MOST_NAMED)]
         pens += [self.theme.pen("faint")] * len(paths)
         shapes: list[Stroke | Band] = [Stroke(x, path, pen) for (_, path), pen in zip(paths, pens, strict=False)]
-        entries = [Entry(name, pen) for (name, _), pen in zip(paths, pens[:MOST_NAMED], strict=False)]
+        entries = [Entry(term_label(name), pen) for (name, _), pen in zip(paths, pens[:MOST_NAMED], strict=False)]
         heights = np.append([path for _, path in paths], 0)
         self._finish(shapes[::-1], entries, x, heights.min(), heights.max())

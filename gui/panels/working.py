@@ -1,6 +1,6 @@
 """The Working tab: the calculation as a textbook sets it out, live."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QPalette
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSplitter, QVBoxLayout
 
@@ -29,13 +29,12 @@ class WorkingPanel(Panel):
         self._steps.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._steps.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         page, self._rows = Scrolling(self._steps), Figures(theme, "Working for each row")
-        self._rows.setHorizontalScrollMode(Figures.ScrollMode.ScrollPerPixel)
         page.setBackgroundRole(QPalette.ColorRole.Base)
         page.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         sheets = QSplitter(childrenCollapsible=False)
         for sheet in (page, self._rows):
             sheets.addWidget(sheet)
-        sheets.setSizes([5400, 4600])
+        sheets.setSizes([5600, 4400])
         top = QHBoxLayout()
         top.addWidget(self._note, 1)
         top.addWidget(self._copy)
@@ -47,6 +46,9 @@ class WorkingPanel(Panel):
         self._later = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._later.timeout.connect(self._show_rows)
         workspace.opened.connect(lambda: self._rows.show_rows([]))  # lets its columns narrow again
+
+    def sizeHint(self) -> QSize:
+        return QSize(700, 380) * self.theme.scale
 
     def refresh(self) -> None:
         fit = self.workspace.fit
@@ -71,7 +73,6 @@ class WorkingPanel(Panel):
         if (fit := self.workspace.fit) is None:
             return
         self._rows.setEnabled(self.workspace.fitter.is_current)
-        self._rows.horizontalHeader().setMinimumSectionSize(self.fontMetrics().horizontalAdvance("0000") + 8)
         self._rows.show_rows(_cells(row_working(fit, ROWS_SHOWN)))
 
     def copy(self) -> None:

@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
+
 from engine.data.dataset import EXCLUDED, TEST
 from engine.formatting import show_cell
 from engine.views.held import held_text
 from engine.views.scene import GROUPS, ROLES, TESTING, TRAINING, Scene
+from engine.views.settings import ViewSettings
 
 from ..theme import Theme
 from ..workspace import Overlay, Workspace
@@ -28,6 +31,8 @@ def caption(workspace: Workspace, scene: Scene | None) -> str:
         listed = ", ".join(f"{name} = {held_text(data[name].kind, scene.held[name])}" for name in names[:MOST_LISTED])
         points = "Points are adjusted to" if scene.kind == "adjusted" else "Points are raw data. The fit is drawn at"
         return f"{points} {listed}{', …' if len(names) > MOST_LISTED else ''}"
+    if scene.fit and (dated := next((each for each in scene.fit.design.features if each.unit), None)):
+        return f"In the equation, {dated.name} counts {dated.unit}s since 1970-01-01."
     return ADD_HINT if workspace.tool == "add" else SELECT_HINT
 
 
@@ -55,6 +60,23 @@ def legend_entries(theme: Theme, scene: Scene, overlays: Iterable[Overlay], show
         for label, role in (("train", TRAINING), ("test", TESTING)):
             marker = style_marker(theme, role)
             entries.append(Entry(label, replace(marker, rgba=theme.colour("muted").rgba()) if muted else marker))
+    return entries
+
+
+def band_entries(theme: Theme, scene: Scene, view: ViewSettings) -> list[Entry]:
+    if not (scene.fit and (view.confidence_band or view.prediction_band)) or scene.kind in ("regions", "predicted"):
+        return []
+    model, entries = scene.fit.model, []
+    if model.covariance_root is None:
+        return [Entry("A penalised fit has no bands" if scene.fit.alpha else "This fit has no bands")]
+    if model.design.is_logistic and not view.confidence_band:
+        return [Entry("A logistic fit has only a confidence band")]
+    predicts = view.prediction_band and not model.design.is_logistic
+    for name, shown, opacity in (("confidence", view.confidence_band, 0.3), ("prediction", predicts, 0.12)):
+        if shown:
+            pen = theme.pen("fit", 10, opacity=opacity)
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+            entries.append(Entry(f"{model.confidence * 100:g}% {name}", pen))
     return entries
 
 

@@ -1,10 +1,10 @@
 """What pressing, moving and releasing the mouse does on the scatter."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from engine.arrays import Ints
@@ -21,13 +21,20 @@ if TYPE_CHECKING:
 ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 
 
+@dataclass(frozen=True)
+class Press:
+    position: QPointF
+    button: Qt.MouseButton = Qt.MouseButton.LeftButton
+    extends: bool = False  # the selection
+
+
 class Gesture:
     """A press is a click until the pointer has moved a few pixels, and a drag from then on."""
 
-    def __init__(self, scatter: "Scatter", event: QMouseEvent) -> None:
-        self.scatter, self.workspace, self.button = scatter, scatter.workspace, event.button()
-        self.start, self.frame = event.position(), scatter.view_frame()
-        self.extends = bool(event.modifiers() & ADDING)
+    def __init__(self, scatter: "Scatter", press: Press) -> None:
+        self.scatter, self.workspace, self.button = scatter, scatter.workspace, press.button
+        self.start, self.frame = press.position, scatter.view_frame()
+        self.extends = press.extends
         self.dragging = False
 
     def move(self, position: QPointF) -> None:
@@ -76,8 +83,7 @@ class BoxSelect(Gesture):
             self.workspace.select(NO_ROWS)
 
     def drag(self, position: QPointF) -> None:
-        (x0, y0), (x1, y1) = self.scatter.to_data(self.start), self.scatter.to_data(position)
-        self.scatter.marks.box = (min(x0, x1), max(x0, x1), min(y0, y1), max(y0, y1))
+        self.scatter.marks.box = self.scatter.extent_between(self.start, position)
         self.scatter.marks.update()
 
     def drop(self) -> None:
@@ -102,8 +108,8 @@ class BoxSelect(Gesture):
 
 
 class OnPoint(Gesture):
-    def __init__(self, scatter: "Scatter", event: QMouseEvent, row: int) -> None:
-        super().__init__(scatter, event)
+    def __init__(self, scatter: "Scatter", press: Press, row: int) -> None:
+        super().__init__(scatter, press)
         self.row, self.rows = row, np.array([row])
         self.scene = scatter.shown  # as at the press: in the adjusted view the fit must not move the point in hand
         self.latest = self.workspace.document
@@ -134,8 +140,8 @@ class RemovePoint(OnPoint):
 
 
 class MoveHandle(Gesture):
-    def __init__(self, scatter: "Scatter", event: QMouseEvent, handle: int) -> None:
-        super().__init__(scatter, event)
+    def __init__(self, scatter: "Scatter", press: Press, handle: int) -> None:
+        super().__init__(scatter, press)
         self.handle, self.dragging = handle, True
 
     def drag(self, position: QPointF) -> None:
@@ -143,16 +149,16 @@ class MoveHandle(Gesture):
             self.scatter.my_line.move_handle(self.handle, *self.scatter.to_data(position))
 
 
-def begin(scatter: "Scatter", event: QMouseEvent) -> Gesture:
-    position, button = event.position(), event.button()
+def begin(scatter: "Scatter", press: Press) -> Gesture:
+    position, button = press.position, press.button
     if button == Qt.MouseButton.MiddleButton or not scatter.is_on_plot(position):
-        return Pan(scatter, event)
+        return Pan(scatter, press)
     row = scatter.row_at(position)
     if button != Qt.MouseButton.LeftButton:
-        return Pan(scatter, event) if row is None else RemovePoint(scatter, event, row)
+        return Pan(scatter, press) if row is None else RemovePoint(scatter, press, row)
     if (handle := scatter.my_line.handle_at(position)) is not None:
-        return MoveHandle(scatter, event, handle)
+        return MoveHandle(scatter, press, handle)
     if row is not None:
-        return MovePoint(scatter, event, row)
-    selecting = scatter.workspace.tool == "select" or event.modifiers() & ADDING
-    return BoxSelect(scatter, event) if selecting else AddOrPan(scatter, event)
+        return MovePoint(scatter, press, row)
+    selecting = scatter.workspace.tool == "select" or press.extends
+    return BoxSelect(scatter, press) if selecting else AddOrPan(scatter, press)

@@ -1,14 +1,14 @@
 """The equation and caption that stand above the scatter's points."""
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QFont, QFontMetrics
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.fit import Fit
 from engine.stats.describe import equation
 from engine.stats.terms import estimates
 
-from ..theme import Theme
+from ..theme import Theme, sized_font
 from ..widgets import Label, as_html
 
 MARGIN = 12
@@ -30,13 +30,13 @@ class Headline:
     def place(self) -> int:
         """Returns the height taken."""
         self.caption.setFont(QApplication.font())
-        self.equation.setFont(_font(SIZES[0]))
+        self.equation.setFont(sized_font(SIZES[0], bold=True))
         top = 5
         for label in (self.equation, self.caption):
             height = label.fontMetrics().height() + 2
             label.setGeometry(QRect(MARGIN, top, self._parent.width() - 2 * MARGIN, height))
             top += height
-        return top + 4
+        return top + 7
 
     def show_fit(self, fit: Fit | None, instead: str, current: bool) -> None:
         text = whole = instead
@@ -50,21 +50,14 @@ class Headline:
                 *((SIZES[-1], terms) for terms in range(most, 1, -1)),
             ]:
                 text = equation(fit.design, values, most_terms=terms)
-                if QFontMetrics(_font(size)).horizontalAdvance(text) <= self.equation.width():
+                if QFontMetrics(sized_font(size, bold=True)).horizontalAdvance(text) <= self.equation.width():
                     break
-        self.equation.setFont(_font(size))
+        self.equation.setFont(sized_font(size, bold=True))
         self.equation.setEnabled(current and fit is not None)
         _set_text(self.equation, text, whole)
 
     def show_caption(self, text: str) -> None:
         _set_text(self.caption, text, text)
-
-
-def _font(size: float) -> QFont:
-    font = QApplication.font()
-    font.setPointSizeF(font.pointSizeF() * size)
-    font.setBold(True)
-    return font
 
 
 def _set_text(label: Label, text: str, whole: str) -> None:

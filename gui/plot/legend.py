@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
-from PySide6.QtWidgets import QApplication
 
 from engine.views.frame import Frame
 
+from ..theme import sized_font
 from .chart import Chart
 from .layer import Layer
 from .markers import Marker
@@ -32,19 +32,20 @@ class Legend(Layer):
             self.update()
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
-        font = QApplication.font()
         if self.message:
-            painter.setFont(font)
-            painter.setPen(self.theme.colour("muted"))
+            painter.setFont(sized_font(1))
             area = QRectF(frame.width * 0.1, 0, frame.width * 0.8, frame.height * 0.6)
-            painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.message)
-        font.setPointSizeF(font.pointSizeF() * 0.9)
-        painter.setFont(font)
+            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+            behind = painter.boundingRect(area, flags, self.message).adjusted(-6, -3, 6, 3)
+            painter.fillRect(behind, self.theme.colour("paper", 0.8))
+            painter.setPen(self.theme.colour("muted"))
+            painter.drawText(area, flags, self.message)
+        painter.setFont(sized_font(0.9))
         metrics = painter.fontMetrics()
         height = metrics.height() + 2
         left, top = (24.0, frame.height - height - 4) if self._at_bottom else (6.0, 0.0)
         for entry in self.entries:
-            label = metrics.elidedText(entry.label, Qt.TextElideMode.ElideRight, round(frame.width * 0.45))
+            label = metrics.elidedText(entry.label, Qt.TextElideMode.ElideRight, round(frame.width * 0.7))
             sample_width = (24 if isinstance(entry.sample, QPen) else 15) * self.theme.scale if entry.sample else 0
             width = sample_width + metrics.horizontalAdvance(label) + 10
             if left + width > frame.width:

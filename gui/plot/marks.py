@@ -15,6 +15,7 @@ from .chart import Chart
 from .layer import path_through
 from .markers import Marker, style_marker
 from .model_layers import ModelLayer
+from .sketch import outline
 
 # A larger selection is shown by an even sample of it.
 MOST_MARKED = 3000
@@ -46,12 +47,9 @@ class Marks(ModelLayer):
         if scene.x.name in self.workspace.view.held:
             self._draw_prediction(painter, frame, scene)
         if self.box:
-            left, right, bottom, top = self.box
-            outline = path_through(
-                frame, np.array([left, right, right, left, left]), np.array([top, top, bottom, bottom, top])
-            )
-            painter.fillPath(outline, self.theme.colour("selection", 0.08))
-            painter.strokePath(outline, self.theme.pen("selection", style=Qt.PenStyle.DashLine))
+            path = path_through(frame, *outline(self.box))
+            painter.fillPath(path, self.theme.colour("selection", 0.08))
+            painter.strokePath(path, self.theme.pen("selection", style=Qt.PenStyle.DashLine))
 
     def _ring(self, painter: QPainter, frame: Frame, points: Points, colour: str, radius: float) -> None:
         if len(points):

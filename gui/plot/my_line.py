@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from engine.arrays import Floats
 from engine.formatting import show
 from engine.stats.describe import equation
 from engine.stats.measure import training_errors
@@ -26,6 +27,7 @@ class MyLine(ModelLayer):
         super().__init__(chart, workspace, height=35)
         self._cloud = cloud
         self._x, self._y = np.zeros(2), np.zeros(2)
+        self.is_untouched = True
 
     @property
     def is_on(self) -> bool:
@@ -38,6 +40,7 @@ class MyLine(ModelLayer):
         frame = self.chart.view_frame()
         self._x = frame.left + np.array([0.2, 0.8]) * (frame.right - frame.left)
         self._y = np.full(2, (frame.bottom + frame.top) / 2)
+        self.is_untouched = True
         self._publish()
 
     def show_scene(self, scene: Scene | None) -> None:
@@ -47,6 +50,9 @@ class MyLine(ModelLayer):
             self._publish()  # in the new fit's design
         elif self.is_on:
             self.workspace.set_overlay(MY_LINE, None)
+
+    def handles(self) -> tuple[Floats, Floats]:
+        return (self._x, self._y) if self.is_on else (np.empty(0), np.empty(0))
 
     def handle_at(self, position: QPointF) -> int | None:
         for handle in range(2 if self.is_on else 0):
@@ -58,7 +64,7 @@ class MyLine(ModelLayer):
     def move_handle(self, handle: int, x: float, y: float) -> None:
         if abs(x - self._x[1 - handle]) > 4 * self.chart.view_frame().pixel_size[0]:  # never vertical
             self._x[handle] = x
-        self._y[handle] = y
+        self._y[handle], self.is_untouched = y, False
         self._publish()
 
     def summary(self) -> str:
@@ -68,8 +74,10 @@ class MyLine(ModelLayer):
         if line.design != fit.design:
             return ""
         mine, best = own_error(fit, line), training_errors(fit).mse
-        against = f", {show(mine / best, 3)} times the best line's {show(best, 4)}" if best else ""
-        return f"My line: {equation(line.design, own_estimates(line))}. Its MSE is {show(mine, 4)}{against}."
+        if self.is_untouched:
+            return f"Drag the two handles to shrink the squares. My line's MSE is {show(mine)}."
+        against = f", {show(mine / best, 3)} times the best" if best else ""
+        return f"My line: {equation(line.design, own_estimates(line))}. Its MSE is {show(mine)}{against}."
 
     def _publish(self) -> None:
         if self.shown and self.shown.fit:

@@ -110,6 +110,7 @@ class ScatterPanel(Panel):
                 1,
                 checked=lambda: workspace.view.kind == "predicted",
             ),
+            Command("go_to_scatter", "&Go to the scatter", scatter.setFocus, "View", 3, "Ctrl+G"),
             Command("zoom_in", "Zoom &in", partial(scatter.zoom, 1 / ZOOM_STEP), "View", 2, keys.ZoomIn),
             Command("zoom_out", "Zoom &out", partial(scatter.zoom, ZOOM_STEP), "View", 2, keys.ZoomOut),
             Command("reset_view", "Reset &view", scatter.reset_view, "View", 2, "Ctrl+0"),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from engine.data.edits import delete_rows
@@ -15,22 +15,17 @@ from ..theme import Theme
 from ..widgets import as_html
 from ..workspace import NO_ROWS, Workspace
 from . import captions
-from .chart import Chart
+from .chart import ARROWS, Chart
 from .cloud import Cloud
-from .gestures import Gesture, begin
+from .gestures import ADDING, Gesture, Press, begin
 from .headline import Headline
 from .legend import Legend
 from .marks import Marks
 from .model_layers import Curves, Underlay
 from .my_line import MyLine
+from .pointer import Pointer
 
 REACH_PIXELS = 8
-ARROWS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Down: (0, -1),
-    Qt.Key.Key_Up: (0, 1),
-}
 
 
 class Scatter(Chart):
@@ -47,6 +42,7 @@ class Scatter(Chart):
         self.curves, self.marks = Curves(self, workspace), Marks(self, workspace)
         self.my_line = MyLine(self, workspace, self.cloud)
         self._layers = (Underlay(self, workspace, self.cloud), self.curves, self.marks, self.my_line)
+        self.pointer = Pointer(self)
         self.legend, self.headline = Legend(self), Headline(self, theme)
         self.box.sigRangeChanged.connect(self._frame_changed)
         self.box.sigResized.connect(self._frame_changed)
@@ -101,9 +97,7 @@ class Scatter(Chart):
             )
 
     def is_on_plot(self, position: QPointF) -> bool:
-        left, right, bottom, top = self.view_frame().extent
-        x, y = self.to_data(position)
-        return left <= x <= right and bottom <= y <= top
+        return self.plot_area().contains(position)
 
     def row_at(self, position: QPointF) -> int | None:
         picture = self.cloud.picture
@@ -114,10 +108,9 @@ class Scatter(Chart):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()
         QToolTip.hideText()
-        self._gesture = self._gesture or begin(self, event)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
+        self._put_pointer_away()
+        press = Press(event.position(), event.button(), bool(event.modifiers() & ADDING))
+        self._gesture = self._gesture or begin(self, press)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._gesture and event.buttons() & self._gesture.button:
@@ -148,13 +141,27 @@ class Scatter(Chart):
                 "Remove points", workspace.document.with_data(delete_rows(workspace.data, workspace.selection))
             )
         elif key == Qt.Key.Key_Escape:
+            self._put_pointer_away()
             workspace.select(NO_ROWS)
-        elif key in ARROWS and not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
+        elif key in ARROWS and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             left, right, bottom, top = self.view_frame().extent
             across, up = ARROWS[key][0] * (right - left) / 10, ARROWS[key][1] * (top - bottom) / 10
             self.frame(left + across, right + across, bottom + up, top + up)
+        elif self._gesture is None and self.pointer.take_key(event):
+            self._show_words()
         else:
             event.ignore()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() == Qt.FocusReason.MouseFocusReason:
+            self.workspace.runner.cancel("select")  # arriving late, it would close a cell that is being typed in
+        self._put_pointer_away()
+
+    def _put_pointer_away(self) -> None:
+        if self.pointer.at is not None:
+            self.pointer.put_away()
+            self._show_words()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -176,7 +183,7 @@ class Scatter(Chart):
 
     def _has_outgrown(self, before: Scene, scene: Scene) -> bool:
         """Whether an edit made elsewhere calls for a new frame. Under the pointer the view never moves."""
-        if self._gesture or self.underMouse() or before.axes != scene.axes:
+        if self._gesture or self.pointer.holding or self.underMouse() or before.axes != scene.axes:
             return False
         if abs(scene.document.data.size - before.document.data.size) > 1:
             return True
@@ -190,6 +197,7 @@ class Scatter(Chart):
         self.workspace.runner.cancel("extent")
         self.shown, self._gesture, self._framed = None, None, False
         self.cloud.show_scene(None)
+        self.pointer.put_away()
 
     def _frame_at(self, extent: Extent) -> None:
         self._framed = True
@@ -197,6 +205,7 @@ class Scatter(Chart):
         self._frame_changed()
 
     def _frame_changed(self) -> None:
+        self.pointer.holding = None  # what it held is no longer under it
         if self._framed:
             # Set quietly: it is saved with a project, and nothing else follows it.
             self.workspace.view = replace(self.workspace.view, extent=self.view_frame().extent)
@@ -228,13 +237,17 @@ class Scatter(Chart):
 
     def _show_words(self) -> None:
         scene, picture = self.shown, self.cloud.picture
-        self.headline.show_caption(self.my_line.summary() or captions.caption(self.workspace, scene))
+        mine, keys = self.my_line.summary(), self.pointer.hint
+        first = (keys or mine) if self.my_line.is_untouched else (mine or keys)
+        self.headline.show_caption(first or captions.caption(self.workspace, scene))
         overlays, best = self.curves.overlays(), self.curves.best is not None
         entries = captions.legend_entries(self.theme, scene, overlays, best) if scene else []
+        entries += captions.band_entries(self.theme, scene, self.workspace.view) if scene and best else []
         count = len(picture.points) if picture and picture.frame is None else None
         self.legend.show_entries(entries, captions.message(self.workspace, scene, count))
 
     def _show_selection(self) -> None:
+        self.workspace.runner.cancel("select")  # a box still being searched must not undo a later choice
         self.marks.show_scene(self.shown)
 
     def _show_overlays(self) -> None:

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from engine.arrays import Floats
-from engine.views.frame import Frame
+from engine.views.frame import Extent, Frame
 
 from .chart import Chart
 from .layer import Layer, area_between, path_through
@@ -25,6 +26,11 @@ class Band:
     lower: Floats
     upper: Floats
     colour: QColor
+
+
+def outline(box: Extent) -> tuple[Floats, Floats]:
+    left, right, bottom, top = box
+    return np.array([left, right, right, left, left]), np.array([top, top, bottom, bottom, top])
 
 
 class Sketch(Layer):

@@ -4,14 +4,14 @@ from dataclasses import asdict
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from engine.solvers.arithmetic import rule, updates
 from engine.solvers.catalogue import SOLVERS
 from engine.solvers.race import Race
 from engine.solvers.standing import Advice, race_position, standing
 
-from ..theme import Theme
+from ..theme import Theme, sized_font
 from ..widgets import Label, button
 from ..workspace import Workspace
 from .player import Player
@@ -95,7 +95,7 @@ class Commentary(QScrollArea):
                 *board,
             ]
         if point.step is None:
-            return lines if status.advice else [*lines, (run.solver.summary, "muted"), (HINT, "descent")]
+            return lines if status.advice else [*lines, (HINT, "descent"), (run.solver.summary, "muted")]
         lines.append((rule(run.solver, point), "descent"))
         for update in updates(point, race.surface.pair):
             lines += [(update.title, "muted"), (update.sum, "text")]
@@ -104,7 +104,4 @@ class Commentary(QScrollArea):
     def _apply_theme(self) -> None:
         self._shown = [None] * len(self._labels)
         for label in self._labels:
-            font, is_headline = QApplication.font(), label is self._labels[0]
-            font.setBold(is_headline)
-            font.setPointSizeF(font.pointSizeF() * (1 if is_headline else 0.9))
-            label.setFont(font)
+            label.setFont(sized_font(1, bold=True) if label is self._labels[0] else sized_font(0.9))

@@ -13,13 +13,13 @@ from engine.solvers.race import Race
 from engine.solvers.surface import Surface
 from engine.views.frame import Extent, Frame, inside
 
+from ..plot.chart import ARROWS
 from ..plot.layer import Layer, path_through
 from ..plot.markers import Marker, Shape
-from ..plot.scatter import ARROWS
+from ..plot.small_chart import Note, SmallChart, small_font
 from ..theme import Theme
 from ..workspace import MY_LINE, Workspace
 from .player import Player
-from .small_chart import Note, SmallChart, small_font
 from .trails import colour_of, draw_marker, draw_trail
 
 OUTLINES = {"ridge": "ridge's circle", "lasso": "lasso's diamond", "elastic-net": "elastic net's outline"}
@@ -30,6 +30,8 @@ TIP = (
 )
 # The frame stays still under edits until it is this many times too large.
 SLACK = 3
+# Or until it stretches the rings by this factor, or the best point comes within this share of its edge.
+STRETCH, EDGE = 1.3, 0.06
 
 
 class Contours(SmallChart):
@@ -87,9 +89,17 @@ class Contours(SmallChart):
         needed, old = surface.extent(places), self._needed
         ratios = [(old[at + 1] - old[at]) / (needed[at + 1] - needed[at]) for at in (0, 2)]
         same_axes = before is not None and before.labels == surface.labels
-        if hidden or not same_axes or max(ratios) > SLACK or min(ratios) < 0.7:
+        if hidden or not same_axes or max(ratios) > SLACK or min(ratios) < 0.7 or self._has_drifted(surface):
             self._needed = needed
             self._fit_frame()
+
+    def _has_drifted(self, surface: Surface) -> bool:
+        frame = self.view_frame()
+        across, up = frame.pixel_size
+        if surface.aspect and not 1 / STRETCH < up / across / surface.aspect < STRETCH:
+            return True
+        shares = np.array(frame.to_pixels(surface.best[:1], surface.best[1:])).ravel() / (frame.width, frame.height)
+        return bool((np.abs(shares - 0.5) > 0.5 - EDGE).any())
 
     def _fit_frame(self) -> None:
         left, right, bottom, top = self._needed
@@ -117,9 +127,6 @@ class Contours(SmallChart):
         on_plot = inside(self.view_frame().extent, np.array(x), np.array(y))
         self._dragging = event.button() == Qt.MouseButton.LeftButton and bool(on_plot)
         self.mouseMoveEvent(event)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._dragging:

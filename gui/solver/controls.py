@@ -1,18 +1,11 @@
 """Compact controls for the solver panel's two rows."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
-W = TypeVar("W", bound=QWidget)
-
-
-def described(widget: W, name: str, tip: str) -> W:
-    widget.setAccessibleName(name)
-    widget.setToolTip(tip)
-    return widget
+from ..widgets import described
 
 
 def tool_button(text: str, tip: str, clicked: Callable[[], object], name: str = "") -> QToolButton:

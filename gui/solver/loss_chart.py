@@ -14,9 +14,9 @@ from engine.views.frame import Frame
 from ..plot.chart import Chart
 from ..plot.layer import Layer, path_through
 from ..plot.markers import Marker
+from ..plot.small_chart import SmallChart
 from ..theme import Theme
 from .player import Player
-from .small_chart import SmallChart
 from .trails import colour_of, draw_marker, draw_trail
 
 TIP = "What the solver lowers: half the MSE, or the mean log-loss, plus any penalty. The dashed line is the best."
@@ -49,7 +49,9 @@ class LossChart(SmallChart):
         lines.floor = None if self.logarithmic else race.landscape.lowest
         fit = race.landscape.fit
         name = ("log-loss" if fit.design.is_logistic else "MSE ÷ 2") + (" + penalty" if fit.alpha else "")
-        notes = ["loss above best" if self.logarithmic else name if fit.alpha else f"loss: {name}"]
+        notes = [
+            "loss above best" if self.logarithmic else name if fit.alpha or fit.design.is_logistic else f"loss: {name}"
+        ]
         self.show_notes([(text, "muted") for text in notes + ["from the sample"] * race.landscape.is_estimated])
         self._frame_on(race, number)
 

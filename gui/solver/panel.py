@@ -53,7 +53,7 @@ class SolverPanel(Panel):
         player = self.player
         self._show_on_scatter()
         for chart in (self.contours, self.losses):
-            chart.plotItem.setVisible(player.race is not None)
+            chart.setVisible(player.race is not None)
         self.losses.logarithmic = self._is_logarithmic()
         if not player.is_settling:
             self.losses.refresh()
@@ -155,6 +155,7 @@ class SolverPanel(Panel):
                 2,
                 enabled=transport.can_start_from_mine,
             ),
+            command("solver_advice", "Apply the remed&y", self._commentary.take_advice, 1, "Shift+F7"),
             command("default_start", "&Default start", partial(player.set_start, None), 2),
             command(
                 "descent_line",

@@ -64,7 +64,7 @@ class SettingsRow(QWidget):
         if run.rates:
             self.rate.show_rate(run.rate, run.rates)
         if run.batch_size:
-            self._batch.setMinimumWidth(self.fontMetrics().horizontalAdvance(f"{run.batch_size} rows") + 28)
+            self._batch.setMinimumWidth(self.fontMetrics().horizontalAdvance(f"{run.batch_size} rows") + 36)
             self._batch.show_value(run.batch_size)
         self._solver.setToolTip(run.solver.summary)
         if (reasons := [solver.why_not(race.landscape) for solver in SOLVERS.values()]) != self._reasons:

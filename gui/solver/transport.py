@@ -28,13 +28,13 @@ class Transport(QWidget):
         self._timeline.setToolTip("Drag to any step")
         self._timeline.setMinimumWidth(40)
         self._speed = Choice("Speed", self.set_speed, SPEEDS.items())
+        self._speed.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self._speed.setToolTip(", ".join(f"{name}: {speed}" for name, speed in SPEEDS.items()) + " steps a second")
         self._mine = tool_button("From my line", "Start the descent from your own line", self.start_from_mine)
         self._axes = [Choice(name, partial(self._set_axis, axis)) for axis, name in enumerate(("Across", "Up"))]
         self._axes_label = Label("Axes", muted=True)
         for choice in self._axes:
             choice.setToolTip("A coefficient for the contours. The others are held at the exact fit.")
-            choice.view().setMinimumWidth(200)
         buttons = ((widget, 0) for widget in (reset, self._back, self._play, self._step))
         axes = ((choice, 1) for choice in self._axes)
         fill_row(self, *buttons, (self._timeline, 1), (self._speed, 0), (self._mine, 0), (self._axes_label, 0), *axes)

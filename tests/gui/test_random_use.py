@@ -34,6 +34,7 @@ ACTIONS = int(os.environ.get("SLOPEWISE_RANDOM_ACTIONS", 250))
 LEFT_ALONE = {"quit", "about", "install_launcher", "remove_launcher"}
 TEXTS = ["0", "1", "2", "7", "-3", "0.5", "30", "1e15", "1e-9", "", "abc", "<b>x</b>", "=1+1", "2024-03-01"]
 KEYS = [Qt.Key.Key_Delete, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_Escape]
+KEYS += [Qt.Key.Key_Return, Qt.Key.Key_PageDown, Qt.Key.Key_Tab]
 
 
 class User:

@@ -2,25 +2,23 @@
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
-from PySide6.QtWidgets import QApplication, QGraphicsItem
+from PySide6.QtWidgets import QGraphicsItem
 
 from engine.views.frame import Frame
 
-from ..plot.chart import Chart
-from ..plot.layer import Layer
-from ..theme import Theme
+from ..theme import Theme, sized_font
+from .chart import Chart
+from .layer import Layer
 
 Note = tuple[str, str]  # text and colour
 
 
 def small_font() -> QFont:
-    font = QApplication.font()
-    font.setPointSizeF(font.pointSizeF() * 0.85)
-    return font
+    return sized_font(0.85)
 
 
 class SmallChart(Chart):
-    def __init__(self, theme: Theme, name: str, object_name: str, tip: str) -> None:
+    def __init__(self, theme: Theme, name: str, object_name: str = "", tip: str = "") -> None:
         super().__init__(theme, name)
         self.setObjectName(object_name)
         self.setToolTip(tip)
@@ -36,9 +34,19 @@ class SmallChart(Chart):
             self._notes.notes = notes
             self._notes.update()
 
+    def show_axes(self, shown: bool) -> None:
+        for axis in (self.x_axis, self.y_axis):
+            axis.setVisible(shown)
+        self._fit_height()
+
     def _tighten(self) -> None:
         self.y_axis.label.setFont(small_font())
-        self.x_axis.setHeight(2 * QFontMetrics(small_font()).height() + 7)
+        self.y_axis.resizeEvent()
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        shown = self.x_axis.isVisibleTo(self.plotItem)
+        self.x_axis.setHeight(2 * QFontMetrics(small_font()).height() + 7 if shown else 0)
 
 
 class _Notes(Layer):
