@@ -164,8 +164,10 @@ def row_working(fit: Fit, most: int) -> RowWorking:
         residuals = values[-1] - scores if total else np.zeros(len(y))
         columns |= {"ŷ": (scores + design.target.anchor, None), "y − ŷ": (residuals, None)}
         columns["(y − ŷ)²"] = (residuals**2, total)
-    cells, totals = zip(*columns.values(), strict=True)
-    return RowWorking(list(columns), ids, np.array(cells), list(totals))
+    # With every row in sight the sums are theirs: whole numbers then add up to 89, not the moments' 89.00000000000003.
+    is_whole = len(ids) == fit.count
+    totals = [float(cells.sum()) if is_whole and known else known for cells, known in columns.values()]
+    return RowWorking(list(columns), ids, np.array([cells for cells, _ in columns.values()]), totals)
 
 
 def _first_rows(fit: Fit, most: int) -> tuple[Ints, Floats]:

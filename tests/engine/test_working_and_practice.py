@@ -1,3 +1,4 @@
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -69,6 +70,21 @@ def test_each_line_follows_from_its_numbers_and_each_total_from_its_rows(spec):
     table = row_working(found, 30)
     for cells, total in zip(table.cells, table.totals, strict=True):
         assert total is None or cells.sum() == pytest.approx(total, abs=1e-9)
+
+
+@pytest.mark.parametrize("spec", [{}, {"intercept": False}, {"degree": 2}, {"penalty": "lasso", "alpha": 0.5}])
+@pytest.mark.parametrize("shape", ["line", "classes"])
+def test_a_table_of_the_first_rows_has_the_totals_of_all_rows(shape, spec):
+    found = fitted(generate(Recipe(shape, rows=200, noise=3)).document, **spec)
+    first, whole = row_working(found, 5), row_working(found, 200)
+    assert len(first.ids) == 5
+    for cells, total in zip(whole.cells, first.totals, strict=True):
+        assert total is None or abs(math.fsum(cells) - total) <= 1e-13 * np.abs(cells).sum()
+
+
+def test_whole_numbers_add_up_to_whole_numbers():
+    sums = as_text(fitted(SAMPLES[0].build(), intercept=False)).splitlines()[-1].split("\t")
+    assert sums[:5] == ["sum", "89.0", "8300.0", "2641.0", "47800.0"]
 
 
 def test_logistic_working_adds_up_and_a_constant_target_is_undefined():
