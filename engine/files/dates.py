@@ -24,6 +24,7 @@ _WRITTEN = re.compile(
 )
 _PACKED = re.compile(r"^(\d\d)([a-z]{3})(\d{4}|\d\d)(?::|\b)")  # SAS and Stata: 01jan2024
 _PERIOD = re.compile(r"([12]\d{3})[- ]?(?:q([1-4])|m(\d\d?))")
+_THREE_NUMBERS = re.compile(r"(?:[a-z]+,? )?\d\d?\W+\d\d?\W+\d", re.IGNORECASE)
 SPREADSHEET_DAYS_AT_EPOCH = 25569
 _FIRST_YEAR_OF_1900S = 69  # as POSIX reads two-digit years
 
@@ -45,6 +46,11 @@ def parse_dates(texts: Sequence[str], order: DateOrder) -> list[float]:
         with suppress(ValueError):  # the 30th of February
             return list((np.array(texts, "datetime64[s]").astype(np.float64)).tolist())
     return [parse_date(text, order) for text in texts]
+
+
+def depends_on_order(text: str) -> bool:
+    """True of 03/04/2024, but not of 2024-04-03 or 3 April 2024."""
+    return bool(_THREE_NUMBERS.match(text))
 
 
 def date_of_number(value: float) -> float:

@@ -12,7 +12,7 @@ from ..data.column import Column, Kind, exact_text
 from ..problems import Problem
 from ..progress import checkpoint
 from . import problems
-from .dates import date_of_number, parse_dates
+from .dates import date_of_number, depends_on_order, parse_dates
 from .numbers import is_failed, is_missing, parse_number, symbol_of
 from .options import DateOrder, DecimalMark
 from .raw import NO_TEXT, RawColumn
@@ -67,6 +67,8 @@ def repair(
         order, values, notes = _best_reading(
             name, kind, texts, counts, _dates_or_days if chosen else parse_dates, orders
         )
+        if not any(map(depends_on_order, texts[:_STEP])):
+            order = None
 
     strays = [at for at in np.flatnonzero(np.isnan(values)).tolist() if not is_missing(texts[at])]
     words = [at for at in strays if not is_failed(texts[at])]

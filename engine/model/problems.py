@@ -46,7 +46,8 @@ def target_not_number(spec: ModelSpec, kind: str) -> SlopewiseError:
 
 
 def not_two_classes(spec: ModelSpec, too_many: bool) -> SlopewiseError:
-    found, advice = ("more", "Choose a y column with two values") if too_many else ("one", "Add rows of another class")
+    found = "more than two" if too_many else "only one"
+    advice = "Choose a y column with two values" if too_many else "Add rows of another class"
     return SlopewiseError(
         "not-two-classes",
         f"A logistic model needs exactly two classes, and “{spec.target}” has {found} in the training rows. {advice}.",

@@ -108,6 +108,8 @@ class SelectionLink(QObject):
 
     def _reveal(self, positions: Ints) -> None:
         view = self._view
+        if view.state() == view.State.EditingState:
+            return  # moving the current cell would close its editor
         at = min(int(positions.searchsorted(view.rowAt(0))), len(positions) - 1)
         column = max(view.currentIndex().column(), view.columnAt(0), 0)
         view.updateGeometries()  # a row added just now is not yet within the scroll bar's reach

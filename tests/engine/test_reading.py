@@ -297,3 +297,11 @@ def test_fuzzed_text_gives_a_table_or_a_clear_error(read):
         for column in data.columns:
             assert len(column.values) == data.size
             assert not np.isinf(column.values.to_array()).any()
+
+
+@pytest.mark.parametrize(
+    ("date", "order"),
+    [("2024-04-03", None), ("3-Apr-24", None), ("Apr 3 2024", None), ("03/04/2024", "mdy"), ("Sat 13/04/24", "dmy")],
+)
+def test_a_date_order_is_reported_only_where_one_was_needed(date, order):
+    assert read_pasted(f"when\ty\n{date}\t1\n{date}\t2\n").options.date_order == order
