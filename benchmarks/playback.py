@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
 from engine.practice import Recipe, generate
 from gui.plot.scatter import Scatter
 from gui.solver.panel import SolverPanel
+from gui.solver.player import SPEEDS
 
 from .common import Row
 from .stage import open_window
@@ -31,7 +32,7 @@ def playback_fps(rows: int, solver: str = "gd", seconds: float = 2.0) -> float:
         window.workspace.set_solver(solver=solver, learning_rate=SLOW_RATE)
         paints, player = _PaintCounter(), window.findChild(SolverPanel).player
         window.findChild(Scatter).viewport().installEventFilter(paints)
-        player.speed = 200
+        player.speed = max(SPEEDS.values())
         player.clock.setInterval(0)
         loop, began = QEventLoop(), time.perf_counter()
         QTimer.singleShot(round(seconds * 1000), loop.quit)

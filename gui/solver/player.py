@@ -155,7 +155,9 @@ class Player(QObject):
         self.set_start(self.start)
 
     def _tick(self) -> None:
-        self._owed = min(self._owed + self.speed * self._since_tick.restart() / 1000, max(self.speed / 10, 1.9))
+        seconds = self._since_tick.nsecsElapsed() / 1e9  # whole milliseconds would lose a little of every tick
+        self._since_tick.start()
+        self._owed = min(self._owed + self.speed * seconds, max(self.speed / 10, 1.9))
         if self._owed >= 1:
             self._advance()
 
