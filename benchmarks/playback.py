@@ -13,7 +13,7 @@ from gui.solver.player import SPEEDS
 from .common import Row
 from .stage import open_window
 
-# Low enough that the run outlasts the measurement, and that the line moves in every frame.
+# Low enough that the run is long, and that the line moves in every frame.
 SLOW_RATE = 0.0005
 
 
@@ -27,7 +27,7 @@ class _PaintCounter(QObject):
 
 def playback_fps(rows: int, solver: str = "gd", seconds: float = 2.0) -> float:
     """Repaints of the scatter a second, each with a new step in it and in both charts. The player's clock, which
-    holds playback to about 66 frames a second, is let run free."""
+    holds playback to about 66 frames a second, is let run free for `seconds` or until the run ends."""
     with open_window(generate(Recipe(rows=rows)).document) as window:
         window.workspace.set_solver(solver=solver, learning_rate=SLOW_RATE)
         paints, player = _PaintCounter(), window.findChild(SolverPanel).player
@@ -37,8 +37,9 @@ def playback_fps(rows: int, solver: str = "gd", seconds: float = 2.0) -> float:
         loop, began = QEventLoop(), time.perf_counter()
         QTimer.singleShot(round(seconds * 1000), loop.quit)
         player.play()
+        player.changed.connect(lambda: player.is_playing or loop.quit())
         loop.exec()
-        assert player.is_playing and player.number, "the run did not last as long as the measurement"
+        assert paints.count >= 100, "the run was too short to measure"
         return paints.count / (time.perf_counter() - began)
 
 

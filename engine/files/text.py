@@ -78,7 +78,7 @@ def _detect(raw: bytes) -> str:
 
 def _as_utf8(raw: bytes, encoding: str) -> bytes:
     text = raw.decode(encoding)
-    return raw if encoding == "utf-8" else text.encode()
+    return raw if encoding.startswith("utf-8") else text.encode()
 
 
 def tidy_lines(text: bytes) -> bytes:

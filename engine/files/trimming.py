@@ -50,7 +50,8 @@ def trim_rows(block: Block, layout: Layout, decimal: DecimalMark) -> tuple[list[
 
 
 def _is_remark(text: str) -> bool:
-    return text[0] == "#" and (text == "#" or cell_type(text) == "word")
+    """Of a text that starts with #, as #N/A also does."""
+    return text == "#" or cell_type(text) == "word"
 
 
 class _Trimmer:
@@ -72,7 +73,7 @@ class _Trimmer:
 
     def drop_comments_and_headers(self) -> None:
         first = self.block.columns[0]
-        comments = self._rows_with(first, [_is_remark(text) for text in first.texts])
+        comments = self._rows_with(first, [text[0] == "#" and _is_remark(text) for text in first.texts])
         if len(comments) < self.kept.sum() / 2:
             self._drop([row for row in comments if self._is_comment(self._cells(row))], "comment-rows", "comments")
         if self.numeric and self.layout.header_row:
