@@ -3,7 +3,7 @@
 from typing import Literal
 
 import pyqtgraph as pg
-from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
@@ -108,6 +108,8 @@ class Theme(QObject):
         font = QFont(self._font)
         font.setPointSizeF(font.pointSizeF() * self.scale)
         QApplication.setFont(font)
+        # Qt only posts the news, and those who hear `changed` measure their text.
+        QApplication.sendPostedEvents(None, QEvent.Type.ApplicationFontChange)
         self.changed.emit()
 
     def fit_window(self, size: QSize) -> None:

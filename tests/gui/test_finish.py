@@ -25,6 +25,8 @@ def test_the_projector_keeps_names_and_buttons_in_sight(app, size):
     table, toolbar = app.find("Coefficients"), app.window.findChild(QToolBar)
     assert table.columnWidth(0) > table.fontMetrics().horizontalAdvance("intercept")
     assert toolbar.widgetForAction(app.window.commands["export"]).isVisible()
+    summary = app.find("column_summary")
+    assert summary.height() >= summary.heightForWidth(summary.width())
 
 
 def test_long_names_and_extreme_numbers_stay_readable(app):
