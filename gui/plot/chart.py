@@ -23,7 +23,7 @@ ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Up: (0, 1),
 }
 # Round ticks this far apart are counted in thousands, millions or billions.
-SHORT_SPACING = 5e4
+SHORT_SPACING = 1e4
 UNITS = {"B": 1e9, "M": 1e6, "k": 1e3}
 # A label may overhang its axis by this many pixels.
 OVERHANG = 16

@@ -36,7 +36,7 @@ def check(subject: Subject) -> Check:
     if len(design.features) == 1:
         return replace(found, status="fine", verdict="There is only one predictor, so none can overlap.")
     if subject.span is None or len(subject.span.terms) >= subject.count:
-        return replace(found, verdict="Too few rows to tell: with no more rows than terms, all of them overlap.")
+        return replace(found, verdict="Too few rows: with no more rows than terms, all of them overlap.")
     # Of predictors that overlap equally, the last is the one to drop.
     name = max(reversed(by_predictor), key=lambda each: np.float32(min(by_predictor[each], 1e30)))
     return _judged(subject, found, name, by_predictor[name])

@@ -85,7 +85,7 @@ class Subject:
             return "The fit passes through every point, so there are no errors to examine."
         if self.spare_rows < FEWEST_SPARE_ROWS:
             each = " of each class" if self.fit.design.is_logistic else " more rows than coefficients"
-            return f"Too few rows to tell: it takes {FEWEST_SPARE_ROWS}{each}."
+            return f"Too few rows: it takes {FEWEST_SPARE_ROWS}{each}."
         return ""
 
     def all_clear(self, finding: str) -> str:
