@@ -1,6 +1,7 @@
 # PyInstaller's recipe for the bundle: see scripts/bundle.
 import re
 import sys
+from importlib.metadata import files
 from pathlib import Path
 
 from PyInstaller.depend.bindepend import binary_dependency_analysis
@@ -13,12 +14,14 @@ from notices import write_notices
 notices = Path(workpath) / "THIRD-PARTY-NOTICES.txt"
 write_notices(notices)
 icon = str(root / "resources" / "icons" / "slopewise.png") if sys.platform != "linux" else None
+# chardet's compiled modules share one more, beside the package and named by a hash, which no Python code imports.
+chardet_core = [file.name.partition(".")[0] for file in files("chardet") if "__mypyc" in file.name]
 
 analysis = Analysis(
     [str(root / "main.py")],
     pathex=[str(root)],
     datas=[(str(root / "resources"), "resources")],
-    hiddenimports=collect_submodules("engine") + collect_submodules("chardet"),
+    hiddenimports=collect_submodules("engine") + collect_submodules("chardet") + chardet_core,
     excludes=[
         *("sklearn", "statsmodels", "glum", "mpmath", "matplotlib", "pyarrow", "openpyxl", "PIL", "tkinter"),
         *("pytest", "hypothesis", "mypy", "setuptools", "pygments", "rich", "numexpr", "pyqtgraph.opengl"),
@@ -33,7 +36,7 @@ analysis.binaries = [entry for entry in analysis.binaries if not UNUSED_QT.searc
 analysis.datas = [entry for entry in analysis.datas if not UNUSED_QT.search(entry[0])]
 
 if sys.platform == "linux":  # drop the system libraries that only the parts left out had needed
-    kept = [entry for entry in analysis.binaries if "/" in entry[0] and entry[2] != "SYMLINK"]
+    kept = [entry for entry in analysis.binaries if entry[2] == "EXTENSION" or ("/" in entry[0] and entry[2] != "SYMLINK")]
     needed = {Path(entry[0]).name for entry in binary_dependency_analysis(kept, symlink_suppression_patterns=())}
     analysis.binaries = [entry for entry in analysis.binaries if Path(entry[0]).name in needed or "libpython" in entry[0]]
 

@@ -15,6 +15,7 @@ import pandas as pd
 import pytest
 from PySide6.QtGui import QColor, QGuiApplication, QImage
 
+from engine.export.formats import FORMATS
 from gui.theme import COLOURS
 
 PROGRAM = os.environ.get("SLOPEWISE_PROGRAM")
@@ -145,3 +146,26 @@ def test_a_click_lands_where_it_was_made_at_any_screen_scale(start, own_table, s
     program.click(PLOT[1].start + 150, PLOT[0].start + 45)
     program.until(lambda: program.painted("points")[spot].any())
     assert np.mean(np.nonzero(program.painted("points")[spot]), axis=1) == pytest.approx([5, 5], abs=1.5)
+
+
+def test_subcommands_find_the_libraries_that_they_load_late(tmp_path):
+    """A bundle can lack one and still start."""
+
+    def run(*arguments):
+        done = subprocess.run([*COMMAND, *arguments], cwd=tmp_path, env={}, capture_output=True, timeout=60)
+        assert done.returncode == 0, done.stderr.decode()
+        return done.stdout
+
+    x = np.arange(40_000) / 8  # long enough to be read by pandas
+    table = pd.DataFrame({"größe": x, "y": 2 * x + np.resize([1, -1, -1, 1], len(x))})
+    for encoding in ("utf-8", "utf-16", "cp1252"):
+        table.to_csv(tmp_path / "long.csv", index=False, encoding=encoding)
+        slope = json.loads(run("fit", "long.csv", "--format", "json"))["terms"][1]
+        assert (slope["name"], slope["estimate"]) == ("größe", pytest.approx(2))
+    table[:40].to_csv(tmp_path / "short.csv", index=False)
+    for name in FORMATS:
+        run("fit", "short.csv", "--format", name, "--output", f"out.{name}")
+        assert (tmp_path / f"out.{name}").stat().st_size
+    run("predict", "out.json", "short.csv", "--output", "predicted.xlsx")
+    predicted = pd.read_excel(tmp_path / "predicted.xlsx", engine="calamine")
+    assert predicted["prediction"].to_numpy() == pytest.approx(2 * x[:40])
