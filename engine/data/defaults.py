@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import accumulate
 
 import numpy as np
 
@@ -33,8 +34,11 @@ def default_spec(data: Dataset, target: str | None = None) -> ModelSpec:
     labels = {column.name for column in data.columns if _is_label(column, samples[column.name])}
     if target is None:
         numeric = [column.name for column in data.columns if column.kind == "number"]
-        filled = [name for name in numeric if not np.isnan(samples[name]).all() or _has_values(data[name])]
-        choices = [name for name in filled if name not in labels] or filled or ([] if has_rows else numeric)
+        filled = [name for name in numeric if _has_values(data[name], 1)]
+        measures = [name for name in filled if name not in labels]
+        # A figure or two beside the table, such as someone's own slope, would leave nothing to fit.
+        full = [name for name in measures if _has_values(data[name], 3)]
+        choices = full or measures or filled or ([] if has_rows else numeric)
         if not choices:
             return ModelSpec()
         target = choices[-1]
@@ -75,8 +79,9 @@ def _samples(data: Dataset) -> tuple[dict[str, Floats], bool]:
     )
 
 
-def _has_values(column: Column) -> bool:
-    return any(not np.isnan(chunk).all() for chunk in column.values.chunks)
+def _has_values(column: Column, least: int) -> bool:
+    counts = (np.count_nonzero(~np.isnan(chunk)) for chunk in column.values.chunks)
+    return any(count >= least for count in accumulate(counts))
 
 
 def _is_label(column: Column, sample: Floats) -> bool:

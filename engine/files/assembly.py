@@ -106,8 +106,10 @@ class Table:
 
     def _swallowed_rows(self, name: str, texts: Iterable[str]) -> list[Problem]:
         """Two stray quotation marks make one cell of all the rows between them."""
-        separator, gaps = self.options.separator, len(self.layout.header) - 1
-        for text in texts if separator and gaps else ():
-            if "\n" in text and text.count(separator or "") >= gaps * text.count("\n"):
+        separator, gaps = self.options.separator or "", len(self.layout.header) - 1
+        for text in (text for text in texts if separator in text) if separator and gaps else ():
+            # Ditto marks in the first or last column leave their line break at an end, where it was trimmed.
+            breaks = text.count("\n") + (separator in (text[0], text[-1]))
+            if breaks and text.count(separator) >= gaps * breaks:
                 return [problems.swallowed_rows(name, text)]
         return []

@@ -50,16 +50,17 @@ def find_layout(rows: list[Row], chosen_header: int | None) -> Layout:
         while first_row < len(rows) - 1 and shape.is_wordy(rows[first_row]):
             first_row += 1
     joined = _with_groups(header, rows[header_row - 2]) if header_row > 1 else None
+    notes = [problems.no_header()] if chosen_header is None and not header_row else []
 
     if joined:
         header = joined
     elif header[:1] == ["#"] and len(header) == shape.width + 1:  # a header written as a comment
         header = header[1:]
     elif len(header) == shape.width - 1 > 0 and _has_row_names(rows[first_row:], shape.width):
+        notes.append(problems.row_names(header[0]))
         header = ["", *header]
     width = max(shape.width, len(header)) if header_row else max(map(len, rows[first_row:]), default=1)
     problems.check_size(1, width)
-    notes = [problems.no_header()] if chosen_header is None and not header_row else []
     notes += [problems.joined_header(header_row, joined[-1])] if joined else []
     used = (header_row, header_row - 1) if joined else (header_row,)
     skipped = [n for n, row in enumerate(rows[:first_row], 1) if any(row) and n not in used]

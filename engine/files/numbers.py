@@ -21,13 +21,14 @@ _GROUPED = {
     mark: re.compile(rf"[1-9]\d{{0,2}}([{other} '’])(?:(?:\d{{3}}\1)*|(?:\d\d\1)+)\d{{3}}(?:[{mark}]\d*)?")
     for mark, other in (".,", ",.")
 }
-_SYMBOL = re.compile(r"(?:US|R|A|C|NZ|HK)?[$€£¥₹₩₽₺₪฿¢]|USD|EUR|GBP|CHF|JPY|INR|kr\.?|zł|Kč|[%‰]")
+_SYMBOL = re.compile(r"(?:US|R|A|C|NZ|HK)?[$€£¥₹₩₽₺₪฿¢]|USD|EUR|GBP|CHF|JPY|INR|kr\.?|Fr\.|zł|Kč|[%‰]")
 _DECORATED = re.compile(
     rf"(?P<before>[-+(]?) ?(?:{_SYMBOL.pattern})? ?(?P<inside>[-+(]?) ?"
     r"(?P<digits>[\d.,](?:[\d.,'’ ]*[\d.,])?(?:[eEdD][-+]?\d+)?)"
     rf" ?(?P<close>\)?) ?(?:{_SYMBOL.pattern})?(?P<after>[-)]?)"
 )
 _NO_AMOUNT = re.compile(rf"(?:{_SYMBOL.pattern}) *-|- +(?:{_SYMBOL.pattern})")  # zero, in the accounting format
+_NO_CENTS = re.compile(r"(?<=\d[.,])[-—]{1,2}(?!\d)")  # 500,- is a whole price, not a negative one
 _SIGNS = {"": 1.0, "+": 1.0, "-": -1.0, "()": -1.0}
 _SPELLINGS = str.maketrans({"−": "-", "–": "-", "\u2010": "-", "\u200e": None, "\u200f": None, "\u200b": None})
 _LONGEST = 400  # room for the largest float written out; longer text would make the patterns crawl
@@ -62,7 +63,7 @@ def _parse_decorated(text: str, decimal: DecimalMark) -> float:
         return math.nan
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_SPELLINGS)
-    found = _DECORATED.fullmatch(text)
+    found = _DECORATED.fullmatch(_NO_CENTS.sub("0", text))
     if not found:
         return 0.0 if _NO_AMOUNT.fullmatch(text) else math.nan
     digits = re.sub("[dD](?=[-+])", "e", found["digits"])  # Fortran's exponent

@@ -60,6 +60,14 @@ def no_header() -> Problem:
     )
 
 
+def row_names(first_name: str) -> Problem:
+    return Problem(
+        "row-names",
+        f"The header is one name short, so the first column was taken for row names and {quoted(first_name)} for the "
+        "second. If the last column lacks its name, or numbers hold the separator, correct the file.",
+    )
+
+
 def short_rows() -> Problem:
     return Problem(
         "short-rows", "Some rows have fewer cells than the header. Their last columns were left blank; check them."
@@ -127,6 +135,14 @@ def ambiguous(name: str, kind: Kind, text: str, taken: float, other: float, swit
         f"ambiguous-{kind}",
         f"In {quoted(name)}, {quoted(text)} was read as {show(taken)}. "
         f"If it means {show(other)}, set the {option} to “{switch}”.",
+    )
+
+
+def day_or_year(name: str, text: str, taken: float) -> Problem:
+    return Problem(
+        "ambiguous-date",
+        f"In {quoted(name)}, {quoted(text)} was read as a month and year, {date_text(taken)}. "
+        "If the number is a day, add the year to those cells.",
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from ..problems import Problem
+from ..problems import Problem, SlopewiseError
 from ..progress import checkpoint
 from . import problems, workbook
 from .assembly import Table, decimal_habit
@@ -27,9 +27,11 @@ def read_table(path: Path, options: ReadOptions = AUTOMATIC) -> Reading:
     checkpoint(0.05)
     if workbook.is_workbook(raw):
         return _read_workbook(raw, options)
+    if options.sheet is not None:
+        raise SlopewiseError("unknown-sheet", "This is a text file, which has no sheets. Leave the sheet out.")
     source, encoding, notes = decode(raw, path, options.encoding)
     del raw  # so that the source can free it
-    return _read_text(source, replace(options, sheet=None, encoding=encoding), notes)
+    return _read_text(source, replace(options, encoding=encoding), notes)
 
 
 def read_pasted(text: str, options: ReadOptions = AUTOMATIC) -> Reading:

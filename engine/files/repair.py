@@ -17,8 +17,8 @@ from .numbers import is_failed, is_missing, parse_number, symbol_of
 from .options import DateOrder, DecimalMark
 from .raw import NO_TEXT, RawColumn
 from .shape import cell_type
-from .suspicions import number_notes, spelling_notes
-from .units import without_suffix
+from .suspicions import date_notes, number_notes, spelling_notes
+from .units import first_years, without_suffix
 
 _SAMPLE_CELLS = 200
 _MANY_VALUES = 20
@@ -52,7 +52,7 @@ def repair(
     raw = _drop_unused(raw)
     texts, dropped = raw.texts, []
     kind = chosen or _likely_kind(raw)
-    if chosen in (None, "number") and kind != "date" and (bare := without_suffix(texts)):
+    if chosen in (None, "number") and (bare := first_years(texts, kind) or (kind != "date" and without_suffix(texts))):
         stripped = replace(raw, texts=bare[0])
         if chosen or _likely_kind(stripped) == "number":
             kind, texts, dropped = "number", bare[0], [problems.dropped_suffix(name, bare[1])]
@@ -62,13 +62,14 @@ def repair(
     mark = order = None
     if kind == "number":
         mark, values, notes = _best_reading(name, kind, texts, counts, _numbers, marks)
-        notes += dropped + _unit_notes(name, texts, values)
+        notes += dropped + _unit_notes(name, texts, values, raw.numbers)
     else:
         order, values, notes = _best_reading(
             name, kind, texts, counts, _dates_or_days if chosen else parse_dates, orders
         )
         if not any(map(depends_on_order, texts[:_STEP])):
             order = None
+        notes += date_notes(name, texts, values, may_be_year_first=not orders.certain and order != "ymd")
 
     strays = [at for at in np.flatnonzero(np.isnan(values)).tolist() if not is_missing(texts[at])]
     words = [at for at in strays if not is_failed(texts[at])]
@@ -164,10 +165,12 @@ def _too_many_words(raw: RawColumn, values: Floats, counts: Ints, words: int) ->
     return len(different) <= _MANY_VALUES and len(different) * 2 <= read
 
 
-def _unit_notes(name: str, texts: Sequence[str], values: Floats) -> list[Problem]:
+def _unit_notes(name: str, texts: Sequence[str], values: Floats, numbers: Floats) -> list[Problem]:
     if not symbol_of("\n".join(texts)):
         return []
     examples = {symbol_of(texts[at]): texts[at] for at in np.flatnonzero(np.abs(values) > 0).tolist()}
+    if len(plain := numbers[np.abs(numbers) > 0]):
+        examples.setdefault("", exact_text(plain[0]))
     if "%" not in examples:
         examples.pop("", None)  # an amount without its currency sign is still that amount
     return [problems.mixed_symbols(name, list(examples.values())[:2])] if len(examples) > 1 else []

@@ -54,6 +54,14 @@ def test_the_table_alone_is_read(check, head, body, foot, expected):
         ("yes|Yes|no", "yes|Yes|no", ["similar-levels"]),
         ("1|:|: c|.a|2", "1||||2", []),
         ("$1.50|$-|$2", "1.5|0|2", []),
+        ("1200.-|12’000.–|Fr. 5.--|12-|-3.-", "1200|12000|5|-12|-3", []),
+        ("2008-09|2009-10|2010-11", "2008|2009|2010", ["dropped-unit"]),
+        ("1999/2000|2019/20", "1999|2019", ["dropped-unit"]),
+        ("2008-09|2008-10", "2008-09-01|2008-10-01", []),
+        ("Jan-01|Jan-02|Jan-03", "2001-01-01|2002-01-01|2003-01-01", ["ambiguous-date"]),
+        ("Nov-23|Dec-23|Jan-24", "2023-11-01|2023-12-01|2024-01-01", []),
+        ("24-01-01|24-01-02|24-01-28", "2001-01-24|2002-01-24|2028-01-24", ["ambiguous-date"]),
+        ("13/04/24|14/04/24|28/04/24", "2024-04-13|2024-04-14|2024-04-28", []),
         ("1|-999|2", "1|-999|2", ["no-value-code"]),
         ("-99|-80|2", "-99|-80|2", []),
         ("12 kg|135 g|15 kg", "12 kg|135 g|15 kg", []),
@@ -123,3 +131,25 @@ def test_cells_merged_downwards_fill_their_rows(tmp_path):
     book.save(tmp_path / "book.xlsx")
     reading = read_table(tmp_path / "book.xlsx")
     assert (texts(reading)["g"], codes(reading)) == (["u", "u", "", "v"], ["merged-cells"])
+
+
+def test_whole_prices_with_a_decimal_comma(check):
+    check("a;b\n", "1;500,-\n2;1.200,- €\n3;7,50\n", "", {"a": ["1", "2", "3"], "b": ["500", "1200", "7.5"]}, [])
+
+
+@pytest.mark.parametrize("text", ["area,price\n50,120,000\n60,150,500\n", "x,y\n1,2,ok\n2,4,ok\n"])
+def test_a_header_one_name_short_is_reported(text):
+    assert codes(read_pasted(text)) == ["row-names"]
+
+
+@pytest.mark.parametrize("text", ['g,x,y\nA,1,2\n",2,4\n",3,6\nB,4,9\n', 'x,y,g\n1,2,A\n2,4,"\n3,6,"\n4,9,B\n'])
+def test_ditto_marks_are_reported(text):
+    assert "stray-quote" in codes(read_pasted(text))
+
+
+def test_a_typed_percentage_among_stored_fractions_is_reported(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["share", "y"], [0.1, 1], [0.5, 2], ["60%", 3]]:
+        book.active.append(row)
+    book.save(tmp_path / "book.xlsx")
+    assert codes(read_table(tmp_path / "book.xlsx")) == ["mixed-units"]
