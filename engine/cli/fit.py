@@ -95,6 +95,9 @@ def _unused_columns(document: Document) -> str:
 
 def _format_of(output: Path | None) -> Format:
     suffix = output.suffix.lower() if output else ""
+    refuse_if(
+        suffix in (".pdf", ".png", ".svg"), f"Only the window exports {suffix}. Here, --format html has the plots."
+    )
     return next((each for each in FORMATS.values() if each.suffix == suffix), FORMATS["text"])
 
 

@@ -7,19 +7,19 @@ from pathlib import Path
 import numpy as np
 
 from ..arrays import Mask
-from ..data.column import Column, Kind
+from ..data.column import Column, Kind, exact_text
 from ..data.column_edits import change_kind, with_column
 from ..data.dataset import DELETED, Dataset
 from ..data.names import unused_name
 from ..files.cells import quoted
 from ..files.opening import is_project, open_file
-from ..files.options import AUTOMATIC, ReadOptions
+from ..files.options import AUTOMATIC, DecimalMark, ReadOptions
 from ..formatting import counted, show
 from ..model.design import Feature
 from ..model.model import Model
 from ..model.rows import level_positions
 from ..problems import Problem, SlopewiseError
-from .levels import as_number_level, has_number_levels
+from .levels import has_number_levels, has_truth_levels, own_spelling
 
 ADDED = ("prediction", "lower", "upper")
 MOST_WRITTEN_CELLS = 500_000
@@ -30,19 +30,21 @@ def predict_file(
 ) -> tuple[Dataset, tuple[Problem, ...]]:
     """The file's columns, then prediction, lower and upper, blank where there is none. With `as_written` the
     file's columns are text, so that 007 and $1.50 come back as they went in; a workbook wants them typed."""
-    table, options, found = _read(model, path, options)
+    table, options, decimal, found = _read(model, path, options)
     inputs = table
     for feature in model.design.features:
-        if has_number_levels(feature):
+        if has_number_levels(feature) or has_truth_levels(feature):
             column = table[feature.name]
-            levels = tuple(as_number_level(level) or level for level in column.levels)
+            levels = tuple(own_spelling(feature, level) for level in column.levels)
             inputs = with_column(inputs, feature.name, replace(column, levels=levels))
     prediction = model.predict(inputs)
-    found += _row_problems(model, inputs, np.isnan(prediction.value))
+    found = _row_problems(model, inputs, np.isnan(prediction.value)) + found
     if model.covariance_root is None:
         found.append(Problem("no-intervals", "This model has no standard errors, so lower and upper are blank."))
     if as_written and path.is_file() and not is_project(path):  # a pipe can be read only once
-        table = _as_written(table, path, options, any(problem.code == "stray-text" for problem in found))
+        has_strays = any(problem.code == "stray-text" for problem in found)
+        written = _as_written(table, path, options, has_strays)
+        table = _with_decimal_points(written, table) if decimal == "," else written
     for name in ADDED:
         if name in table:
             free = unused_name(f"{name} (input)", table.names)
@@ -52,8 +54,10 @@ def predict_file(
     return replace(table, columns=(*table.columns, *added)), tuple(found)
 
 
-def _read(model: Model, path: Path, options: ReadOptions) -> tuple[Dataset, ReadOptions, list[Problem]]:
-    """The table with each predictor of the kind that the model needs, and the options that read it."""
+def _read(
+    model: Model, path: Path, options: ReadOptions
+) -> tuple[Dataset, ReadOptions, DecimalMark | None, list[Problem]]:
+    """The table with each predictor of the kind that the model needs, the options that read it, and its mark."""
     kinds = {feature.name: feature.kind for feature in model.design.features}
     options = replace(options, kinds={**(options.kinds or {}), **kinds})
     opened = open_file(path, options)
@@ -72,7 +76,7 @@ def _read(model: Model, path: Path, options: ReadOptions) -> tuple[Dataset, Read
         change = change_kind(document, name, kind)
         document = change.document
         found += change.problems
-    return document.data, options, found
+    return document.data, options, opened.reading.options.decimal if opened.reading else None, found
 
 
 def _as_written(table: Dataset, path: Path, options: ReadOptions, has_strays: bool) -> Dataset:
@@ -88,6 +92,19 @@ def _as_written(table: Dataset, path: Path, options: ReadOptions, has_strays: bo
     kinds: dict[str, Kind] = {**(options.kinds or {}), **dict.fromkeys(names, "category")}
     written = open_file(path, replace(options, kinds=kinds)).document.data
     return written if (written.size, written.names) == (table.size, table.names) else table
+
+
+def _with_decimal_points(written: Dataset, typed: Dataset) -> Dataset:
+    """The predictions have points, and no spreadsheet reads a file that mixes them with decimal commas."""
+    for text, column in zip(written.columns, typed.columns, strict=True):
+        if (text.kind, column.kind) == ("category", "number"):
+            codes, values, levels = text.values.to_array(), column.values.to_array(), list(text.levels)
+            read = ~np.isnan(codes + values)
+            for code, value in zip(codes[read].astype(np.int64).tolist(), values[read].tolist(), strict=True):
+                if "," in text.levels[code] or "." in text.levels[code]:
+                    levels[code] = exact_text(value)
+            written = with_column(written, text.name, replace(text, levels=tuple(levels)))
+    return written
 
 
 def _is_measured(column: Column, has_strays: bool) -> bool:

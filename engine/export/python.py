@@ -10,7 +10,7 @@ from ..data.spec import SECONDS_IN
 from ..stats.describe import model_name
 from .formats import Export
 from .formula import Formula, Part, formula_of
-from .levels import has_number_levels
+from .levels import has_number_levels, has_truth_levels
 from .results import Results
 from .syntax import Syntax
 
@@ -42,6 +42,11 @@ def _seconds(row, column, fill=None):
     moment = datetime.fromisoformat(str(value))
     return (moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)).timestamp()
 ''',
+    "_truth": """
+def _truth(value):
+    text = str(value).upper()
+    return {"1": "TRUE", "1.0": "TRUE", "0": "FALSE", "0.0": "FALSE"}.get(text, text)
+""",
     "_level": """
 def _level(row, column, read, table, fill=None):
     level = read(_cell(row, column, fill))
@@ -61,6 +66,7 @@ _RESERVED = {*keyword.kwlist, *dir(builtins), "row", "score", "math", "datetime"
 def render(results: Results) -> Export:
     fit, formula = results.fit, formula_of(results.fit)
     used = {"_cell", *map(_reader, formula.parts)}
+    used |= {"_truth" for part in formula.parts if has_truth_levels(part.feature)}
     imports = ["import math"] if formula.link != "identity" or any(part.feature.log for part in formula.parts) else []
     imports += ["from datetime import datetime, timezone"] if "_seconds" in used else []
     target = fit.design.target
@@ -107,9 +113,12 @@ def _number(part: Part) -> str:
     feature = part.feature
     arguments = ["row", repr(feature.name)]
     if part.table:
-        by_value = has_number_levels(feature)
-        entries = (f"{level if by_value else repr(level)}: {exact_text(value)}" for level, value in part.table.items())
-        arguments += ["float" if by_value else "str", f"{{{', '.join(entries)}}}"]
+        read = "float" if has_number_levels(feature) else "_truth" if has_truth_levels(feature) else "str"
+        keys = (
+            level if read == "float" else repr(level.upper() if read == "_truth" else level) for level in part.table
+        )
+        entries = (f"{key}: {exact_text(value)}" for key, value in zip(keys, part.table.values(), strict=True))
+        arguments += [read, f"{{{', '.join(entries)}}}"]
     if feature.fill is not None:
         arguments.append(f"fill={part.fill_level if part.table else feature.fill!r}")
     text = f"{_reader(part)}({', '.join(arguments)})"

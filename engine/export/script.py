@@ -25,7 +25,7 @@ _ROWS_GO_HERE = "\0"
 def render(results: Results) -> Export:
     fit = results.fit
     design, spec, data = fit.design, fit.document.spec, fit.document.data
-    formula, kept = formula_of(fit), set(fit.solution.terms.tolist())
+    formula, names, kept = formula_of(fit), design.term_names, set(fit.solution.terms.tolist())
     text = fill(
         "script.py.jinja",
         title=model_name(spec, fit.alpha).replace("α", "alpha"),
@@ -34,7 +34,10 @@ def render(results: Results) -> Export:
         spec=spec,
         design=design,
         columns=[data[name] for name in spec.column_names],
-        parts=[(part, _number(part.feature)) for part in formula.parts],
+        parts=[
+            (part, _number(part.feature), names[place])
+            for part, place in zip(formula.parts, design.places, strict=True)
+        ],
         centred=formula.is_centred,
         redundant=[place - 1 for place in range(1, design.width) if place not in kept],
         estimator=_estimator(fit) if fit.alpha else None,
@@ -80,6 +83,8 @@ def _estimator(fit: Fit) -> str:
     settings = ["tol=1e-12", "max_iter=1_000_000"]
     if not fit.document.spec.l1_share:
         settings = ["solver='newton-cholesky'", "tol=1e-12"] if fit.design.is_logistic else ["solver='svd'"]
+    elif fit.design.is_logistic:
+        settings.append("random_state=0")
     if not fit.design.intercept:
         settings.append("fit_intercept=False")
     return f"{scikit_learn_setting(fit).removesuffix(')')}, {', '.join(settings)})"

@@ -12,7 +12,7 @@ from ..model.design import Feature
 from ..problems import SlopewiseError
 from .formats import Export
 from .formula import Part, formula_of
-from .levels import has_number_levels
+from .levels import has_number_levels, has_truth_levels, own_spelling
 from .results import Results
 from .syntax import Syntax
 
@@ -44,17 +44,32 @@ def render(results: Results) -> Export:
         raise _too_long(f"would have {len(text) + 1:,} characters, and Excel allows {MOST_CHARACTERS:,}")
     places = [f"{quoted(name)} in {cell}" for name, cell in cells.items()]
     listed = ", ".join(places[:LISTED_COLUMNS]) + (", …" if len(places) > LISTED_COLUMNS else "")
-    return Export.of_text(f"={text}", f"Paste it into row 2 beside the data, and fill down. It expects {listed}.")
+    note = (
+        f"Paste it into row 2 beside the data, and fill down. It expects {listed}. "
+        "With decimal commas or another language, export the workbook instead."
+    )
+    return Export.of_text(f"={text}", note)
 
 
 def number_in(feature: Feature, cell: str) -> str:
     """The number of a feature that is not a category."""
     value = f"ROUND(({cell}-{SPREADSHEET_DAYS_AT_EPOCH})*86400,3)" if feature.unit else cell
     if feature.fill is not None:
-        value = f"IF(ISNUMBER({cell}),{value},{SYNTAX.literal(feature.fill)})"
+        # Text may be a number that the spreadsheet did not read, which must not become the fill.
+        value = f'IF(ISNUMBER({cell}),{value},IF(TRIM({cell})="",{SYNTAX.literal(feature.fill)},NA()))'
     if feature.unit:
         return f"({value}/{SECONDS_IN[feature.unit]})"
     return f"LN({value})" if feature.log else value
+
+
+def level_in(feature: Feature, cell: str) -> str:
+    """The text to compare with the levels."""
+    if has_truth_levels(feature):
+        true, false = (_text(own_spelling(feature, word)) for word in ("TRUE", "FALSE"))
+        is_true, is_false = (f'OR({cell}={word}(),TRIM({cell})="{word}")' for word in ("TRUE", "FALSE"))
+        return f'IF({cell}="","",IF({is_true},{true},IF({is_false},{false},"")))'
+    # TRIM also closes up spaces within a text.
+    return cell if has_number_levels(feature) or any("  " in level for level in feature.levels) else f"TRIM({cell})"
 
 
 def listed_lookup(cell: str, levels: str, values: str) -> str:
@@ -64,14 +79,14 @@ def listed_lookup(cell: str, levels: str, values: str) -> str:
 
 
 def _lookup(part: Part, cell: str) -> str:
-    by_value = has_number_levels(part.feature)
+    by_value, written = has_number_levels(part.feature), level_in(part.feature, cell)
     levels = [level if by_value else _text(level) for level in part.table]
     values = [SYNTAX.literal(value) for value in part.table.values()]
     can_be_listed = all(level.isprintable() and len(level) <= MOST_TEXT // 2 for level in part.table)
     if len(levels) > FEW_LEVELS and can_be_listed:
-        text = listed_lookup(cell, f"{{{','.join(levels)}}}", f"{{{','.join(values)}}}")
+        text = listed_lookup(written, f"{{{','.join(levels)}}}", f"{{{','.join(values)}}}")
     elif len(levels) <= MOST_NESTING - 8:
-        tests = "".join(f"IF(EXACT({cell},{level}),{value}," for level, value in zip(levels, values, strict=True))
+        tests = "".join(f"IF(EXACT({written},{level}),{value}," for level, value in zip(levels, values, strict=True))
         text = f"{tests}NA(){')' * len(levels)}"
     else:
         raise _too_long(f"would nest more than the {MOST_NESTING} functions that Excel allows")

@@ -3,7 +3,7 @@
 from ..data.spec import SECONDS_IN
 from .formats import Export
 from .formula import Part, formula_of
-from .levels import has_number_levels
+from .levels import has_number_levels, has_truth_levels
 from .results import Results
 from .syntax import Syntax
 
@@ -51,6 +51,11 @@ def _case(part: Part, cell: str) -> str:
     """With no ELSE: an unseen level gives NULL."""
     by_value = has_number_levels(part.feature)
     literals = {level: level if by_value else _quoted(level, "'") for level in part.table}
+    if has_truth_levels(part.feature):
+        literals = {level: literal.upper() for level, literal in literals.items()}
+        cell = f"REPLACE(REPLACE(UPPER(TRIM(CAST({cell} AS TEXT))), '1', 'TRUE'), '0', 'FALSE')"
+    elif not by_value:
+        cell = f"TRIM({cell})"
     if part.fill_level is not None:
         cell = f"COALESCE({cell}, {literals[part.fill_level]})"
         cell = f"CAST({cell} AS NUMERIC)" if by_value else cell  # COALESCE loses SQLite's conversion of text

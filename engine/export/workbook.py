@@ -17,7 +17,7 @@ from .formats import Export
 from .formula import Part, formula_of
 from .levels import has_number_levels
 from .results import Results
-from .spreadsheet import LINKS, SYNTAX, listed_lookup, number_in
+from .spreadsheet import LINKS, SYNTAX, level_in, listed_lookup, number_in
 from .tables import Table, coefficient_table, metric_table, remarks
 from .text import one_line
 
@@ -92,7 +92,7 @@ def _write_prediction(book: Any, fit: Fit, styles: dict[str, Any]) -> None:
             first = feature.reference or feature.levels[0]
             _write_level(sheet, cell, part, first, styles["input" if has_number_levels(feature) else "text input"])
             sheet.data_validation(cell, {"validate": "list", "source": f"={levels}"})
-            text, number = listed_lookup(cell, levels, values), part.table[first]
+            text, number = listed_lookup(level_in(feature, cell), levels, values), part.table[first]
             if part.fill_level is not None:
                 text = f'IF({cell}="",{SYNTAX.literal(part.table[part.fill_level])},{text})'
         else:

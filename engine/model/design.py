@@ -11,6 +11,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..data.column import Kind
+from ..data.names import unused_name
 from ..data.spec import SECONDS_IN, DateUnit
 
 
@@ -91,7 +92,11 @@ class Design:
 
     @property
     def term_names(self) -> list[str]:
-        return ["intercept", *(name for feature in self.features for name in feature.term_names)]
+        """All different, even with a column called intercept or x^2."""
+        names = {"intercept": None}
+        for name in (name for feature in self.features for name in feature.term_names):
+            names[unused_name(name, names)] = None
+        return list(names)
 
     @property
     def columns(self) -> tuple[Feature, ...]:

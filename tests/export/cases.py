@@ -49,6 +49,8 @@ def _table():
         *(Column.of(name, random.normal(size=ROWS)) for name in AWKWARD[1:]),
         Column.of(AWKWARD[0], np.arange(ROWS) % len(AWKWARD_LEVELS), "category", AWKWARD_LEVELS),
         Column.of("</td>'y'", y),
+        Column.of("member", np.arange(ROWS) % 2 + gaps, "category", ["False", "True"]),
+        *(Column.of(name, random.normal(size=ROWS)) for name in ("intercept", "x^2", "group[c]")),
     ]
     return Dataset.of(columns)
 
@@ -89,6 +91,10 @@ CASES = {
     "ridge through zero": _document("x", "count", penalty="ridge", alpha=0.1, intercept=False, degree=2),
     "ridge logistic": _document("x", "group", penalty="ridge", alpha=0.05, **LOGISTIC),
     "lasso logistic": _document("x", "group", penalty="lasso", alpha=0.02, **LOGISTIC),
+    "flat logistic": _document("x", "group", penalty="lasso", alpha=5.0, **LOGISTIC),
+    "truth": _document("x", "member"),
+    "filled truth": _document("x", "member", fill_blanks=True),
+    "names of terms": _document("intercept", "x", "x^2", "group", "group[c]", degree=2),
     "awkward": _document(*AWKWARD, target="</td>'y'"),
     "edited": _edited(),
 }

@@ -106,3 +106,13 @@ def test_sql_fails_on_a_missing_column():
     database.execute("CREATE TABLE data (other)")
     with pytest.raises(sqlite3.OperationalError, match="no such column"):
         database.execute(export(results_of("line"), "sql").decode())
+
+
+@pytest.mark.parametrize("run", [by_python, by_sql])
+def test_levels_match_as_other_tools_spell_them(run):
+    member = Column.of_labels("member", ["TRUE", "FALSE"] * 2)
+    results = results_for([member, Column.of("y", [4, 1, 6, 3])])
+    cells = [True, False, "true", " False", 1, 0, "maybe", 10]
+    assert_predicts(run(results, [{"member": cell} for cell in cells]), [5, 2, 5, 2, 5, 2, np.nan, np.nan])
+    results = results_for([Column.of_labels("g", "ABAB"), Column.of("y", [4, 1, 6, 3])])
+    assert_predicts(run(results, [{"g": " A"}, {"g": "B "}]), [5, 2])

@@ -212,3 +212,14 @@ def test_columns_left_out_of_the_default_model_are_named(shell):
     assert not shell.run("fit", "data.csv", "--x", "x").stderr
     Path("names.csv").write_text("g,y\nA,1\nB,2\nC,4\n")
     assert "“g” (too many different texts). Choose columns with --x" in shell.refusal("fit", "names.csv")
+
+
+def test_figures_beside_the_table_are_not_its_target(shell):
+    Path("side.csv").write_text("x,y,,slope,2.01\n1,3,,intercept,0.4\n2,4,,r2,0.98\n3,7,,,\n4,8,,,\n5,11,,,\n")
+    model = shell.fit(file="side.csv")
+    assert (model["target"], [term["name"] for term in model["terms"]]) == ("y", ["intercept", "x"])
+
+
+@pytest.mark.parametrize(("options", "words"), [("-o a.pdf", "Only the window"), ("--sheet Q3", "no sheets")])
+def test_an_option_that_cannot_be_met_is_refused(shell, options, words):
+    assert words in shell.refusal("fit", "data.csv", *options.split())

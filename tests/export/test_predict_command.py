@@ -138,3 +138,16 @@ def test_damage_to_any_field_is_refused_or_harmless(tmp_path):
                 refused -= 1
         node[key] = kept
     assert refused > 200
+
+
+def test_true_and_false_match_in_any_spelling(shell):
+    Path("old.csv").write_text("member,y\nTrue,4\nFalse,1\nTrue,6\nFalse,3\n")
+    Path("new.csv").write_text("member\nTRUE\nfalse\n1\n")
+    shell.run("fit", "old.csv", "-o", "m.json")
+    assert numbers(shell.predict("m.json", "new.csv")[0])[:, 0] == pytest.approx([5, 2, 5])
+
+
+def test_decimal_commas_come_back_as_points_like_the_predictions(shell):
+    Path("new.csv").write_text("code;x;g\n007;2,50;A\n008;1.200;B\n009;soon;B\n010;3,0;A\n")
+    rows, _ = shell.predict(VERSION_1, "new.csv")
+    assert [(row["code"], row["x"]) for row in rows] == [("007", "2.5"), ("008", "1200"), ("009", "soon"), ("010", "3")]

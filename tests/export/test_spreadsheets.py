@@ -15,13 +15,17 @@ from tests.export.cases import AWKWARD, CASES, assert_predicts, export, plain_ro
 
 # Each workbook costs LibreOffice a moment, so these stand for the rest. -2 is the row of unseen levels.
 TYPED = [("years", 9), ("reference", 7), ("reference", -2), ("ordinal", 4), ("logs", 5), ("dates", 5), ("blanks", 3)]
-TYPED += [("fills", 4), ("fills", 6), ("logistic", 2), ("awkward", 10), ("awkward", 1)]
+TYPED += [("fills", 4), ("fills", 6), ("logistic", 2), ("awkward", 10), ("awkward", 1), ("truth", 1)]
 
 
 def put(cell, column, value):
     """As a spreadsheet would hold it."""
     if value is not None and column.kind == "date":
         value = datetime.fromisoformat(value)
+    if column.name == "member" and cell.row % 3:
+        value = {"True": True, "False": False}.get(value, value)
+    if column.name == "group" and cell.row % 2:
+        value += " "
     cell.value = float(value) if value is not None and "size" in column.name else value
     if isinstance(cell.value, str):
         cell.data_type = "s"
@@ -52,6 +56,9 @@ def recalculated(tmp_path_factory):
         for at, (name, value) in enumerate(plain_rows(data, CASES[case].spec.predictor_names)[number].items(), 6):
             put(book["Predict"][f"B{at}"], data[name], value)
         book.save(folder / f"{case}{number}.xlsx")
+    book = workbook("fills")
+    book["Predict"]["B6"] = "1,5 or so"
+    book.save(folder / "text.xlsx")
     workbook("dates").save(folder / "untouched.xlsx")
     command = [
         "soffice",
@@ -80,6 +87,10 @@ def test_the_workbook_predicts_from_what_is_typed(recalculated, subtests):
             assert_predicts(number(recalculated[f"{case}{row}"]["Predict"]["B1"]), trial(case)[1][row])
     stored = workbook("dates", data_only=True)["Predict"]["B1"].value
     assert_predicts(stored, number(recalculated["untouched"]["Predict"]["B1"]))
+
+
+def test_text_is_not_filled_as_if_it_were_blank(recalculated):
+    assert recalculated["text"]["Predict"]["B1"].value == "#N/A"
 
 
 def test_the_workbook_keeps_every_digit_and_runs_no_name():
