@@ -167,5 +167,5 @@ def test_subcommands_find_the_libraries_that_they_load_late(tmp_path):
         run("fit", "short.csv", "--format", name, "--output", f"out.{name}")
         assert (tmp_path / f"out.{name}").stat().st_size
     run("predict", "out.json", "short.csv", "--output", "predicted.xlsx")
-    predicted = pd.read_excel(tmp_path / "predicted.xlsx", engine="calamine")
+    predicted = pd.read_excel(tmp_path / "predicted.xlsx", engine="openpyxl")
     assert predicted["prediction"].to_numpy() == pytest.approx(2 * x[:40])

@@ -42,6 +42,8 @@ def _labels(feature: Feature) -> list[str]:
 
 def model_name(spec: ModelSpec, alpha: float) -> str:
     parts = [spec.family.capitalize()]
+    if spec.log_target and spec.family == "linear":
+        parts.append("log y")
     if spec.degree > 1:
         parts.append(f"degree {spec.degree}")
     if len(spec.predictors) > 1:

@@ -30,9 +30,9 @@ class MetricsPanel(Panel):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
-        for title, table in (("Metrics", self._metrics), ("Coefficients", self._terms)):
-            layout.addWidget(Label(title, bold=True))
-            layout.addWidget(table)
+        self._title = Label("Metrics", bold=True)
+        for widget in (self._title, self._metrics, Label("Coefficients", bold=True), self._terms):
+            layout.addWidget(widget)
         layout.insertSpacing(2, 6)
         self._has_scipy = False
         QTimer.singleShot(0, self, self._load_scipy)
@@ -53,6 +53,7 @@ class MetricsPanel(Panel):
 
     def refresh(self) -> None:
         fit, fitter = self.workspace.fit, self.workspace.fitter
+        self._title.setText("Metrics, of the log of y" if fit and fit.design.target.log else "Metrics")
         if fit is None:
             reason, keys = fitter.error.message if fitter.error else "Fitting…", HEADLINE[self.workspace.spec.family]
             is_line = len(self.workspace.spec.predictors) == self.workspace.spec.degree == 1

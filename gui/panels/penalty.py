@@ -41,7 +41,7 @@ class PenaltyPanel(Panel):
         bar.addWidget(self._hint)
         bar.addStretch(1)
         for chart in (self._errors, self._paths):
-            charts.addWidget(chart)
+            charts.addWidget(chart, 1)
             chart.chosen.connect(self._set)
         layout.setContentsMargins(6, 4, 6, 4)
         layout.addLayout(bar)

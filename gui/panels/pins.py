@@ -60,12 +60,16 @@ class PinsPanel(Panel):
     def _pin(self, fit: Fit) -> None:
         """Past the last letter, the oldest pin makes way."""
         letter = next((letter for letter in LETTERS if letter not in self._pins), next(iter(self._pins), ""))
-        name, colour = f"{letter}: {model_name(fit.document.spec, fit.alpha)}", series(LETTERS.index(letter) + 2)
+        name = f"{letter}: {model_name(fit.document.spec, fit.alpha)}"
+        colour = series(-1 - LETTERS.index(letter))  # levels take their colours from the other end
         keys, table = COMPARED[fit.document.spec.family], model_table(fit)
         rows = [[Cell(name, name, colour), *(heading(METRICS[key].label) for key in keys)]]
+        scale = "log y, " if fit.design.target.log else ""
         for label, figures in (("train", table.train), ("test", table.test)):
             if figures:
-                rows.append([heading(f"    {label}"), *(number(figures[key], 4) for key in keys)])
+                rows.append(
+                    [heading(f"    {label}, {scale}n = {figures['n']:,}"), *(number(figures[key], 4) for key in keys)]
+                )
         self._pins.pop(letter, None)
         self._pins[letter] = rows
         self.workspace.set_overlay(f"pin {letter}", Overlay(name, fit.model, colour, Qt.PenStyle.DashLine))

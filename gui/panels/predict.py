@@ -190,6 +190,6 @@ class PredictPanel(Panel):
             table, problems = predict_file(model, source, as_written=target.suffix.lower() != ".xlsx")
             write_table(target, table)
             remarks = (problem.message for problem in problems)
-            return Problem("predicted", " ".join([f"Saved the predictions as {target.name}.", *remarks]))
+            return Problem("predicted", "\n".join([f"Saved the predictions as {target.name}.", *remarks]))
 
         self.workspace.runner.submit(LANE, work, self.workspace.notify, label="Predicting")

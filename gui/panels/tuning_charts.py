@@ -21,6 +21,8 @@ MOST_PATHS = 60
 DECADES_A_KEY = 0.25
 # Errors that span more than this factor go on a logarithmic axis.
 WIDE_RANGE = 12
+# That axis reaches at most these factors from the lowest cross-validated error.
+FRAMED_BELOW, FRAMED_ABOVE = 100, 2000
 
 
 class SettingChart(SmallChart):
@@ -94,8 +96,10 @@ class ErrorChart(SettingChart):
         errors, spread = curve.errors, curve.standard_errors
         heights = np.array([errors, errors - spread, errors + spread, tuning.training_errors])
         logarithmic = 0 < errors.min() * WIDE_RANGE < errors.max()
-        if logarithmic:
-            heights = np.log10(heights.clip(errors.min() / WIDE_RANGE, errors.min() * WIDE_RANGE**3))
+        framed = heights[[0, 3]]
+        if logarithmic:  # a curve that runs to zero or blows up leaves the frame
+            framed = np.log10(framed.clip(errors.min() / FRAMED_BELOW, errors.min() * FRAMED_ABOVE))
+            heights = np.log10(heights.clip(errors.min() / FRAMED_BELOW**2, errors.min() * FRAMED_ABOVE**3))
         self.y_axis.setLogMode(logarithmic)
         self.y_axis.describe(error_name)
         looks = {"cross-validated": theme.pen("test", 2), "training": theme.pen("points", 1.5)}
@@ -108,7 +112,7 @@ class ErrorChart(SettingChart):
         ):
             shapes.append(Stroke(x[curve.settings == setting], heights[0][curve.settings == setting], marker))
             entries.append(Entry(label, marker))
-        self._finish(shapes, entries, x, heights[[0, 3]].min(), heights[[0, 3]].max())
+        self._finish(shapes, entries, x, framed.min(), framed.max())
 
 
 class PathChart(SettingChart):

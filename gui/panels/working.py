@@ -45,19 +45,23 @@ class WorkingPanel(Panel):
         layout.addWidget(sheets, 1)
         self._later = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._later.timeout.connect(self._show_rows)
+        workspace.settings_changed.connect(self.invalidate)
         workspace.opened.connect(lambda: self._rows.show_rows([]))  # lets its columns narrow again
 
     def sizeHint(self) -> QSize:
         return QSize(700, 380) * self.theme.scale
 
     def refresh(self) -> None:
-        fit = self.workspace.fit
+        is_shown = self.workspace.view.best_line
+        fit = self.workspace.fit if is_shown else None
         self._copy.setEnabled(fit is not None)
         for sheet in (self._steps, self._rows):
             sheet.setVisible(fit is not None)
         self._steps.setEnabled(self.workspace.fitter.is_current)
         if fit is None:
-            self._note.setText("The working appears once there is a line.")
+            self._note.setText(
+                "The working appears once there is a line." if is_shown else "Hidden with the best line."
+            )
             return
         worked = working(fit)
         more = f" Σ is over all rows, of which {ROWS_SHOWN} are shown." if fit.count > ROWS_SHOWN else ""

@@ -30,7 +30,7 @@ TIP = (
 )
 # The frame stays still under edits until it is this many times too large.
 SLACK = 3
-# Or until it stretches the rings by this factor, or the best point comes within this share of its edge.
+# Or until it stretches the rings by this factor, or a marker comes within this share of its edge.
 STRETCH, EDGE = 1.3, 0.06
 
 
@@ -89,16 +89,16 @@ class Contours(SmallChart):
         needed, old = surface.extent(places), self._needed
         ratios = [(old[at + 1] - old[at]) / (needed[at + 1] - needed[at]) for at in (0, 2)]
         same_axes = before is not None and before.labels == surface.labels
-        if hidden or not same_axes or max(ratios) > SLACK or min(ratios) < 0.7 or self._has_drifted(surface):
+        if hidden or not same_axes or max(ratios) > SLACK or min(ratios) < 0.7 or self._has_drifted(surface, places):
             self._needed = needed
             self._fit_frame()
 
-    def _has_drifted(self, surface: Surface) -> bool:
+    def _has_drifted(self, surface: Surface, places: Floats) -> bool:
         frame = self.view_frame()
         across, up = frame.pixel_size
         if surface.aspect and not 1 / STRETCH < up / across / surface.aspect < STRETCH:
             return True
-        shares = np.array(frame.to_pixels(surface.best[:1], surface.best[1:])).ravel() / (frame.width, frame.height)
+        shares = np.transpose(frame.to_pixels(places[:, 0], places[:, 1])) / (frame.width, frame.height)
         return bool((np.abs(shares - 0.5) > 0.5 - EDGE).any())
 
     def _fit_frame(self) -> None:
@@ -201,27 +201,39 @@ class _Paths(Layer):
         contours = self._contours
         if (race := contours.player.race) is None:
             return
-        surface, heads = race.surface, []
+        surface, heads, shows_best = race.surface, [], contours.workspace.view.best_line
         for run in reversed(race.runs):
             places, index, colour = surface.place(run.path), run.index_at(contours.player.number), colour_of(race, run)
-            if len(race.runs) == 1:  # in a race they would tangle, and give away the winner
+            if len(race.runs) == 1 and shows_best:  # the path ahead gives away the answer, or a race's winner
                 draw_trail(painter, frame, self.theme, places[index:], colour, ahead=True)
             draw_trail(painter, frame, self.theme, places[: index + 1], colour, ahead=False)
             heads.append((places[index], colour))
         painter.setFont(small_font())
-        if contours.workspace.view.best_line and race.landscape.has_lowest_point:
-            self._mark(painter, frame, surface.best, "diamond", "fit", "best")
-        if (mine := contours.my_place(surface)) is not None:
-            self._mark(painter, frame, mine, "triangle", "mine", "my line")
+        mine = contours.my_place(surface)
+        # The two names point away from each other, since a good guess puts their markers together.
+        mine_is_right = mine is not None and bool(mine[0] >= surface.best[0])
+        if shows_best and race.landscape.has_lowest_point:
+            self._mark(painter, frame, surface.best, "diamond", "fit", "best", leftwards=mine_is_right)
+        if mine is not None:
+            self._mark(painter, frame, mine, "triangle", "mine", "my line", leftwards=not mine_is_right)
         self._mark(painter, frame, surface.place(race.runs[0].path[0]), "ring", "descent", "start")
         for place, colour in heads:
             draw_marker(painter, frame, Marker("disc", 4 * self.theme.scale, self.theme.colour(colour).rgba()), place)
 
-    def _mark(self, painter: QPainter, frame: Frame, place: Floats, shape: Shape, colour: str, name: str) -> None:
+    def _mark(
+        self,
+        painter: QPainter,
+        frame: Frame,
+        place: Floats,
+        shape: Shape,
+        colour: str,
+        name: str,
+        leftwards: bool = False,
+    ) -> None:
         radius = (6.5 if shape == "ring" else 5) * self.theme.scale
         at = draw_marker(painter, frame, Marker(shape, radius, self.theme.colour(colour).rgba()), place)
         x, y = at.x(), at.y()
         width, gap = painter.fontMetrics().horizontalAdvance(name), radius + 4
         painter.setPen(self.theme.colour(colour))
-        left = x + gap if x + gap + width < frame.width else x - gap - width
+        left = x - gap - width if (leftwards and x > gap + width) or x + gap + width > frame.width else x + gap
         painter.drawText(QPointF(left, y + painter.fontMetrics().ascent() / 3), name)

@@ -125,3 +125,29 @@ def test_a_penalised_fit_says_why_it_has_no_tests(app):
     app.show_tab("Inference")
     assert app.figures("Term table")[""] == ["estimate", "standardised"]
     assert "no standard errors" in app.text()
+
+
+def test_metrics_and_pins_say_when_they_are_of_a_logarithm(app):
+    app.run("pin")
+    change(app, log_target=True)
+    app.run("pin")
+    assert "Metrics, of the log of y" in app.text()
+    names = [name.strip() for name in app.figures("Pinned fits")]
+    assert names == ["A: Linear", "train, n = 6", "B: Linear, log y", "train, log y, n = 6"]
+
+
+def test_the_training_curve_is_drawn_at_its_true_height(app):
+    app.open_numbers(x=np.arange(10.0), y=[1.3, 2.5, 2.2, 4.1, 3.9, 5.8, 5.5, 7.4, 1.2, 8.8])
+    change(app, degree=9, penalty="ridge", alpha=1e-6)
+    app.show_tab("Penalty")
+    errors, paths = app.find("Cross-validated error"), app.find("Coefficient paths")
+    assert errors.y_axis.logMode and abs(errors.width() - paths.width()) <= 1
+    assert 10 ** errors.sketch.shapes[2].y[-1] == pytest.approx(float(app.figures("Metrics")["MSE"][0]), rel=1e-4)
+
+
+def test_the_working_is_hidden_with_the_best_line(app):
+    app.show_tab("Working")
+    app.run("best_line")
+    assert "57.02" not in app.text()
+    app.run("best_line")
+    assert "Sxy / Sxx" in app.text().replace("&nbsp;", " ")
