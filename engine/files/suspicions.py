@@ -1,6 +1,7 @@
 """Notices on cells that are kept as written, but may mean something else."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -49,7 +50,8 @@ def date_notes(name: str, texts: Sequence[str], values: Floats, may_be_year_firs
 def spelling_notes(name: str, levels: Sequence[str]) -> list[Problem]:
     seen: dict[str, str] = {}
     for level in levels if len(levels) <= limits.MAX_LEVELS else ():
-        if (earlier := seen.setdefault(level.casefold(), level)) != level:
+        gist = unicodedata.normalize("NFKC", level).casefold().rstrip(".")
+        if (earlier := seen.setdefault(gist, level)) != level:
             return [problems.similar_levels(name, earlier, level)]
     return []
 
