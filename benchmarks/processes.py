@@ -5,10 +5,12 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import pandas as pd
 
 from engine.export.formats import FORMATS
 from engine.files.table_writer import write_table
@@ -39,6 +41,13 @@ table = pandas.read_csv(sys.argv[1])
 x, y = table.iloc[:, :-1], table.iloc[:, -1]
 model = LinearRegression().fit(x, y)
 print(model.intercept_, *model.coef_, model.score(x, y))
+"""
+PEER_PREDICTION = """
+import json, sys, pandas
+intercept, *slopes = (term["estimate"] for term in json.load(open(sys.argv[1]))["terms"])
+table = pandas.read_csv(sys.argv[2])
+table["prediction"] = intercept + table.iloc[:, :-1] @ slopes
+table.to_csv(sys.stdout.buffer, index=False)
 """
 
 
@@ -72,5 +81,9 @@ def run() -> Iterator[Row]:
         }
         slowest = max((_python(MAIN, *arguments, repeats=1)[0], work) for work, arguments in others.items())
         yield Row(f"The slowest export of that file, {slowest[1]}", slowest[0], "the script above", peer)
-        predicting = _python(MAIN, "predict", Path(folder, "model.json"), path, repeats=1)[0]
-        yield Row("`predict` on that file", predicting, "the script above", peer)
+        (ours, answer), (peer, theirs) = (
+            _python(*program, Path(folder, "model.json"), path, repeats=1)
+            for program in ((MAIN, "predict"), ("-c", PEER_PREDICTION))
+        )
+        np.testing.assert_allclose(*(pd.read_csv(BytesIO(each))["prediction"] for each in (answer, theirs)), atol=1e-9)
+        yield Row("`predict` on that file", ours, "pandas, with no intervals", peer)
