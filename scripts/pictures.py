@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from benchmarks.stage import open_window
+from benchmarks.stage import open_window, settle
 from engine.samples import SAMPLES
 from gui.plot.scatter import Scatter
 from gui.window import Window
@@ -29,7 +29,7 @@ class Film:
         self.durations.append(milliseconds)
 
     def save(self, path: Path) -> None:
-        palette = self.frames[-8].quantize(200, Image.Quantize.MAXCOVERAGE)
+        palette = self.frames[-8].quantize(255, Image.Quantize.MEDIANCUT)
         first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in self.frames)
         first.save(path, save_all=True, append_images=rest, duration=self.durations, loop=0, optimize=True)
 
@@ -48,6 +48,7 @@ def main() -> None:
             QTest.mouseMove(plot, spot - QPoint(0, rise))
             film.shoot(plot, spot - QPoint(0, rise), 60)
         QTest.mouseRelease(plot, LEFT, PLAIN, spot)
+        settle(window, at_least=1)
         for count in range(1, 21):
             QTest.mouseClick(step, LEFT)
             film.shoot(step, step.rect().center(), 1800 if count == 20 else 350 if count < 6 else 120)

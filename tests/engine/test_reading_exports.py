@@ -53,7 +53,7 @@ def test_the_table_alone_is_read(check, head, body, foot, expected):
         ("TRUE|FALSE|TRUE", "TRUE|FALSE|TRUE", []),
         ("yes|Yes|no", "yes|Yes|no", ["similar-levels"]),
         ("Rome|Rome.", "Rome|Rome.", ["similar-levels"]),
-        ("Rome|Ｒｏｍｅ", "Rome|Ｒｏｍｅ", ["similar-levels"]),
+        ("Rome|\uff32ome", "Rome|\uff32ome", ["similar-levels"]),
         ("1|:|: c|.a|2", "1||||2", []),
         ("$1.50|$-|$2", "1.5|0|2", []),
         ("1200.-|12’000.–|Fr. 5.--|12-|-3.-", "1200|12000|5|-12|-3", []),
