@@ -109,7 +109,7 @@ class Table:
         separator, gaps = self.options.separator or "", len(self.layout.header) - 1
         for text in (text for text in texts if separator in text) if separator and gaps else ():
             # Ditto marks in the first or last column leave their line break at an end, where it was trimmed.
-            breaks = text.count("\n") + (separator in (text[0], text[-1]))
+            breaks = text.count("\n") or int(separator in (text[0], text[-1]))
             if breaks and text.count(separator) >= gaps * breaks:
                 return [problems.swallowed_rows(name, text)]
         return []

@@ -149,6 +149,10 @@ def test_ditto_marks_are_reported(text):
     assert "stray-quote" in codes(read_pasted(text))
 
 
+def test_ditto_marks_in_a_middle_column_are_reported():
+    assert "stray-quote" in codes(read_pasted('x,g,y\n1,A,2\n2,",4\n3,",6\n4,B,9\n'))
+
+
 def test_a_typed_percentage_among_stored_fractions_is_reported(tmp_path):
     book = openpyxl.Workbook()
     for row in [["share", "y"], [0.1, 1], [0.5, 2], ["60%", 3]]:
