@@ -100,8 +100,9 @@ def _with_decimal_points(written: Dataset, typed: Dataset) -> Dataset:
         if (text.kind, column.kind) == ("category", "number"):
             codes, values, levels = text.values.to_array(), column.values.to_array(), list(text.levels)
             read = ~np.isnan(codes + values)
-            for code, value in zip(codes[read].astype(np.int64).tolist(), values[read].tolist(), strict=True):
-                if "," in text.levels[code] or "." in text.levels[code]:
+            used, first = np.unique(codes[read].astype(np.int64), return_index=True)
+            for code, value in zip(used.tolist(), values[read][first].tolist(), strict=True):
+                if "," in levels[code] or "." in levels[code]:
                     levels[code] = exact_text(value)
             written = with_column(written, text.name, replace(text, levels=tuple(levels)))
     return written

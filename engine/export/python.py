@@ -113,10 +113,7 @@ def _number(part: Part) -> str:
     feature = part.feature
     arguments = ["row", repr(feature.name)]
     if part.table:
-        read = "float" if has_number_levels(feature) else "_truth" if has_truth_levels(feature) else "str"
-        keys = (
-            level if read == "float" else repr(level.upper() if read == "_truth" else level) for level in part.table
-        )
+        read, keys = _level_keys(part)
         entries = (f"{key}: {exact_text(value)}" for key, value in zip(keys, part.table.values(), strict=True))
         arguments += [read, f"{{{', '.join(entries)}}}"]
     if feature.fill is not None:
@@ -125,3 +122,12 @@ def _number(part: Part) -> str:
     if feature.unit:
         return f"{text} / {SECONDS_IN[feature.unit]}  # {feature.unit}s since 1970"
     return f"math.log({text})" if feature.log else text
+
+
+def _level_keys(part: Part) -> tuple[str, list[str]]:
+    """The function that turns a cell into a key, and each level's key as source code."""
+    if has_number_levels(part.feature):
+        return "float", list(part.table)
+    if has_truth_levels(part.feature):
+        return "_truth", [repr(level.upper()) for level in part.table]
+    return "str", [repr(level) for level in part.table]
